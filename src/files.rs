@@ -1,0 +1,102 @@
+//! Reading and writing users' files without losing any of them.
+
+use anyhow::{Context, Result, bail, ensure};
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader, Read, Write};
+use std::path::{Path, PathBuf};
+
+pub const MIB: u64 = 1 << 20;
+
+/// Reads a text file of at most `limit` bytes.
+pub fn read_text(path: &Path, limit: u64) -> Result<String> {
+    let text = || read_text_from(File::open(path)?, limit);
+    text().with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// Reads UTF-8, or what a byte order mark announces. Other bytes become U+FFFD.
+pub fn read_text_from(source: impl Read, limit: u64) -> Result<String> {
+    let mut bytes = Vec::new();
+    source.take(limit + 1).read_to_end(&mut bytes)?;
+    ensure!(bytes.len() as u64 <= limit, "it is larger than the limit of {} MiB", limit / MIB);
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+}
+
+/// Refuses text in which [`read_text`] had to replace something, for uses where that would matter.
+pub fn require_unicode(path: &Path, text: &str) -> Result<()> {
+    match text.lines().position(|line| line.contains('\u{fffd}')) {
+        Some(index) => bail!(
+            "{}:{}: this line is not UTF-8. Save the file as UTF-8 (in Excel, as \"CSV UTF-8\")",
+            path.display(),
+            index + 1
+        ),
+        None => Ok(()),
+    }
+}
+
+/// Replaces a file in one step: after a crash it holds the old text or the new, never a part.
+pub fn write_whole(path: &Path, text: &str) -> Result<()> {
+    let write = || -> Result<()> {
+        // Through a link, the file to replace is the one that it points at.
+        let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+        let folder = path.parent().context("it is not a file")?;
+        fs::create_dir_all(folder)?;
+        let mut file = tempfile::NamedTempFile::new_in(folder)?;
+        if let Ok(old) = fs::metadata(&path) {
+            ensure!(!old.permissions().readonly(), "it is read-only");
+            file.as_file().set_permissions(old.permissions())?;
+        }
+        file.write_all(text.as_bytes())?;
+        file.as_file().sync_all()?;
+        file.persist(&path).map_err(|failure| failure.error)?;
+        Ok(())
+    };
+    write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Renames `scores.toml` to `scores.1.toml`, or to the first such name that is free.
+pub fn keep_aside(path: &Path) -> Result<PathBuf> {
+    let extension = path.extension().map_or(String::new(), |e| format!(".{}", e.display()));
+    let mut names = (1..).map(|number: u32| path.with_extension(format!("{number}{extension}")));
+    let aside = names.find(|name| name.symlink_metadata().is_err()).context("no name is free")?;
+    fs::rename(path, &aside).with_context(|| format!("cannot rename {}", path.display()))?;
+    Ok(aside)
+}
+
+/// Creates a file whose first line will be `heading`. An earlier file of that kind is kept aside,
+/// and any other file is refused, so that a slip on the command line destroys nothing.
+pub fn create_output(path: &Path, heading: &str) -> Result<File> {
+    let create = || -> Result<File> {
+        if fs::metadata(path).is_ok_and(|old| old.is_file() && old.len() > 0) {
+            let mut first = Vec::new();
+            BufReader::new(File::open(path)?.take(MIB)).read_until(b'\n', &mut first)?;
+            ensure!(
+                first.trim_ascii_end() == heading.as_bytes(),
+                "it exists and holds something else. Choose another name"
+            );
+            keep_aside(path)?;
+        }
+        let mut file = File::create(path)?;
+        writeln!(file, "{heading}")?;
+        Ok(file)
+    };
+    create().with_context(|| format!("cannot write {}", path.display()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_output_destroys_no_file() {
+        let folder = tempfile::tempdir().unwrap();
+        let (game, log) = (folder.path().join("game.rs"), folder.path().join("log.csv"));
+        fs::write(&game, "my work").unwrap();
+        assert!(create_output(&game, "a,b").is_err());
+        assert_eq!(fs::read_to_string(&game).unwrap(), "my work");
+
+        fs::write(&log, "a,b\n1,2\n").unwrap();
+        create_output(&log, "a,b").unwrap();
+        assert_eq!(fs::read_to_string(&log).unwrap(), "a,b\n");
+        assert_eq!(fs::read_to_string(folder.path().join("log.1.csv")).unwrap(), "a,b\n1,2\n");
+    }
+}

@@ -1,0 +1,76 @@
+//! Time: real in the window, simulated under the checklist.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, Instant};
+
+/// The system wakes a sleeper late, so `sleep_until` wakes this much early and spins the rest.
+const SPIN_MARGIN: Duration = Duration::from_micros(if cfg!(target_os = "linux") { 200 } else { 1000 });
+
+/// A simulated clock moves on this far at every read, so that a spin loop ends.
+const READ_COST: Duration = Duration::from_micros(10);
+
+/// A clone tells the same time as its original.
+#[derive(Clone, Debug)]
+pub struct Clock {
+    source: Source,
+    frame_budget: Duration,
+}
+
+#[derive(Clone, Debug)]
+enum Source {
+    Real { start: Instant },
+    Simulated { nanos: Arc<AtomicU64> },
+}
+
+impl Clock {
+    pub fn real(frame_budget: Duration) -> Self {
+        Self { source: Source::Real { start: Instant::now() }, frame_budget }
+    }
+
+    /// A clock on which waiting takes no real time.
+    pub fn simulated(frame_budget: Duration) -> Self {
+        Self { source: Source::Simulated { nanos: Arc::default() }, frame_budget }
+    }
+
+    /// The time since the start.
+    pub fn now(&self) -> Duration {
+        match &self.source {
+            Source::Real { start } => start.elapsed(),
+            Source::Simulated { nanos } => advance(nanos, READ_COST),
+        }
+    }
+
+    /// Waits until `now()` reaches `time`, to within microseconds. Returns at once if it has.
+    pub fn sleep_until(&self, time: Duration) {
+        self.sleep(time.saturating_sub(self.now()).saturating_sub(SPIN_MARGIN));
+        while self.now() < time {
+            std::hint::spin_loop();
+        }
+    }
+
+    /// The system's plain sleep: it costs no CPU, and it always wakes a little late.
+    pub fn sleep(&self, duration: Duration) {
+        match &self.source {
+            Source::Real { .. } => std::thread::sleep(duration),
+            Source::Simulated { nanos } => _ = advance(nanos, duration),
+        }
+    }
+
+    /// How long a frame should last: 1/60 s under a cap of 60.
+    /// It is zero when there is no cap, and when VSync already holds the game to it.
+    pub fn frame_budget(&self) -> Duration {
+        self.frame_budget
+    }
+
+    pub fn set_frame_budget(&mut self, frame_budget: Duration) {
+        self.frame_budget = frame_budget;
+    }
+}
+
+fn advance(nanos: &AtomicU64, by: Duration) -> Duration {
+    let by = u64::try_from(by.as_nanos()).unwrap_or(u64::MAX);
+    let now = nanos.load(Ordering::Relaxed).saturating_add(by);
+    nanos.store(now, Ordering::Relaxed);
+    Duration::from_nanos(now)
+}

@@ -1,0 +1,146 @@
+//! Level files: finding one, reading it, and refusing one that cannot be played.
+
+mod lab;
+mod measures;
+
+use crate::lab::Setup;
+use crate::text;
+use crate::toml_file::TomlFile;
+use anyhow::{Result, bail};
+use glam::Vec2;
+use serde::Deserialize;
+use std::path::{Path, PathBuf};
+
+/// The levels inside the binary, in the menu's order.
+const BUILT_IN: &[(&str, &str)] = &[("lab", include_str!("../../levels/lab.toml"))];
+
+/// The keys of [`Heading`], which both kinds of level share.
+const HEADING: &[&str] = &["game", "name", "description"];
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Heading {
+    game: Option<Kind>,
+    name: Option<String>,
+    description: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Kind {
+    Lab,
+}
+
+#[derive(Clone, Debug)]
+pub struct Level {
+    pub name: String,
+    pub description: String,
+    pub rules: Rules,
+    /// Kept so that a recording can carry its level.
+    pub file: TomlFile,
+}
+
+#[derive(Clone, Debug)]
+pub enum Rules {
+    Lab(Setup),
+}
+
+impl Level {
+    pub fn parse(file: TomlFile) -> Result<Self> {
+        let heading: Heading = file.parse()?;
+        let rules = match heading.game.unwrap_or(Kind::Lab) {
+            Kind::Lab => Rules::Lab(lab::parse(&file)?),
+        };
+        let name = text::one_line(&heading.name.unwrap_or_else(|| stem(Path::new(&file.name))));
+        Ok(Self { name, description: text::one_line(&heading.description), rules, file })
+    }
+
+    pub fn court(&self) -> Vec2 {
+        match &self.rules {
+            Rules::Lab(setup) => setup.court,
+        }
+    }
+
+    /// What the level means, a line for each part.
+    pub fn describe(&self) -> Vec<String> {
+        match &self.rules {
+            Rules::Lab(setup) => lab::describe(setup),
+        }
+    }
+}
+
+/// The setup of the built-in `lab` level.
+pub fn lab_setup() -> Setup {
+    let (name, text) = BUILT_IN[0];
+    lab::parse(&TomlFile::new(name, text)).expect("levels/lab.toml is valid")
+}
+
+/// A level that can be asked for by name or by path.
+#[derive(Clone, Debug)]
+pub struct Listing {
+    pub id: String,
+    pub origin: Origin,
+}
+
+#[derive(Clone, Debug)]
+pub enum Origin {
+    BuiltIn(&'static str),
+    File(PathBuf),
+}
+
+impl Listing {
+    /// The built-in levels, then the files in `levels/` under the current folder.
+    /// A file with a built-in level's name takes its place.
+    pub fn all() -> Vec<Listing> {
+        let mut listings = Self::built_in();
+        let entries = std::fs::read_dir("levels").into_iter().flatten().flatten();
+        let mut paths: Vec<PathBuf> = entries.map(|entry| entry.path()).collect();
+        paths.retain(|path| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("toml")));
+        paths.retain(|path| path.is_file() && !stem(path).starts_with('.'));
+        paths.sort();
+        for listing in paths.into_iter().map(Self::file) {
+            match listings.iter_mut().find(|old| old.id.eq_ignore_ascii_case(&listing.id)) {
+                Some(old) => *old = listing,
+                None => listings.push(listing),
+            }
+        }
+        listings
+    }
+
+    pub fn built_in() -> Vec<Listing> {
+        let listing = |&(id, text): &(&str, _)| Listing { id: id.to_owned(), origin: Origin::BuiltIn(text) };
+        BUILT_IN.iter().map(listing).collect()
+    }
+
+    pub fn find(name_or_path: &Path) -> Result<Listing> {
+        let name = name_or_path.to_string_lossy();
+        let all = Self::all();
+        if let Some(listing) = all.iter().find(|listing| listing.id.eq_ignore_ascii_case(&name)) {
+            return Ok(listing.clone());
+        }
+        if name_or_path.is_file() || name.contains(['/', '\\', '.']) {
+            return Ok(Self::file(name_or_path.to_owned()));
+        }
+        let ids: Vec<&str> = all.iter().map(|listing| listing.id.as_str()).collect();
+        bail!("there is no level called `{name}`. {}", text::offer(&name, &ids))
+    }
+
+    fn file(path: PathBuf) -> Listing {
+        Listing { id: stem(&path), origin: Origin::File(path) }
+    }
+
+    pub fn read(&self) -> Result<TomlFile> {
+        match &self.origin {
+            Origin::BuiltIn(text) => Ok(TomlFile::new(&self.id, *text)),
+            Origin::File(path) => TomlFile::read(path),
+        }
+    }
+
+    pub fn load(&self) -> Result<Level> {
+        Level::parse(self.read()?)
+    }
+}
+
+fn stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}

@@ -1,0 +1,15 @@
+pub mod autoplay;
+pub mod files;
+#[cfg(feature = "window")]
+pub mod frame_loop;
+pub mod game;
+pub mod lab;
+pub mod level;
+pub mod screens;
+pub mod settings;
+pub mod text;
+pub mod timing;
+pub mod toml_file;
+pub mod ui;
+#[cfg(feature = "window")]
+pub mod window;

@@ -1,0 +1,60 @@
+//! Turns the keyboard and the gamepads into one [`Keys`] value a frame.
+
+use crate::lab::{Key, Keys};
+use raylib::prelude::KeyboardKey::{self, *};
+use raylib::prelude::RaylibHandle;
+use std::collections::VecDeque;
+
+/// raylib's code for each entry of `Key::ALL`.
+#[rustfmt::skip]
+const CODES: [KeyboardKey; Key::ALL.len()] = [
+    KEY_A, KEY_B, KEY_C, KEY_D, KEY_E, KEY_F, KEY_G, KEY_H, KEY_I, KEY_J, KEY_K, KEY_L, KEY_M,
+    KEY_N, KEY_O, KEY_P, KEY_Q, KEY_R, KEY_S, KEY_T, KEY_U, KEY_V, KEY_W, KEY_X, KEY_Y, KEY_Z,
+    KEY_ZERO, KEY_ONE, KEY_TWO, KEY_THREE, KEY_FOUR, KEY_FIVE, KEY_SIX, KEY_SEVEN, KEY_EIGHT, KEY_NINE,
+    KEY_UP, KEY_DOWN, KEY_LEFT, KEY_RIGHT, KEY_ESCAPE, KEY_SPACE, KEY_ENTER, KEY_TAB, KEY_BACKSPACE,
+    KEY_LEFT_SHIFT, KEY_HOME, KEY_END, KEY_MINUS, KEY_EQUAL, KEY_F3, KEY_F11,
+];
+
+#[derive(Default)]
+pub struct Input {
+    /// Presses that no frame has seen yet.
+    presses: VecDeque<Key>,
+}
+
+impl Input {
+    pub fn read(&mut self, raylib: &mut RaylibHandle) -> Keys {
+        // `is_key_pressed` misses a key that went down and up between two polls. The queue has it.
+        while let Some(code) = raylib.get_key_pressed_number() {
+            let index = CODES.iter().position(|&known| known as u32 == code);
+            self.presses.extend(index.map(|index| Key::ALL[index]));
+        }
+        let held = Key::ALL.iter().zip(CODES).filter(|(_, code)| raylib.is_key_down(*code));
+        let held = held.fold(Keys::NONE, |keys, (&key, _)| keys.holding(key));
+        self.deliver(held)
+    }
+
+    /// Gives each tap a frame of its own: in one frame, W and S would cancel out, and two taps
+    /// of P would count as one.
+    fn deliver(&mut self, held: Keys) -> Keys {
+        let mut keys = held;
+        while let Some(key) = self.presses.pop_front_if(|key| !keys.was_pressed(*key)) {
+            keys = keys.pressing(key);
+            if !held.is_down(key) {
+                break;
+            }
+        }
+        keys
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn taps_from_one_poll_arrive_in_order_one_a_frame() {
+        let mut input = Input { presses: [Key::W, Key::S, Key::S].into(), ..Input::default() };
+        let frames = [(); 4].map(|()| input.deliver(Keys::NONE).iter().collect::<Vec<_>>());
+        assert_eq!(frames, [vec![Key::W], vec![Key::S], vec![Key::S], vec![]]);
+    }
+}
