@@ -1,6 +1,7 @@
 //! Reading and writing users' files without losing any of them.
 
 use anyhow::{Context, Result, bail, ensure};
+use sha2::{Digest, Sha256};
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
@@ -80,6 +81,26 @@ pub fn create_output(path: &Path, heading: &str) -> Result<File> {
         Ok(file)
     };
     create().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// A fingerprint of some texts, in hexadecimal.
+pub fn sha256(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
+    let mut hash = Sha256::new();
+    for part in parts {
+        hash.update((part.as_ref().len() as u64).to_le_bytes());
+        hash.update(part);
+    }
+    hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// Writes files under `folder`, and the folders that they need. It never replaces a file.
+pub fn write_new<'a>(folder: &Path, files: impl IntoIterator<Item = (&'a str, &'a str)>) -> Result<()> {
+    files.into_iter().try_for_each(|(name, text)| {
+        let path = folder.join(name);
+        fs::create_dir_all(path.parent().unwrap_or(folder))
+            .and_then(|()| File::create_new(&path)?.write_all(text.as_bytes()))
+            .with_context(|| format!("cannot write {}", path.display()))
+    })
 }
 
 #[cfg(test)]

@@ -33,6 +33,10 @@ impl Clock {
         Self { source: Source::Simulated { nanos: Arc::default() }, frame_budget }
     }
 
+    pub fn is_simulated(&self) -> bool {
+        matches!(self.source, Source::Simulated { .. })
+    }
+
     /// The time since the start.
     pub fn now(&self) -> Duration {
         match &self.source {

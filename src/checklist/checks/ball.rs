@@ -1,0 +1,131 @@
+//! The ball in flight and against the walls.
+
+use super::serve::{Target, arrival, closest, flight, pair};
+use super::{ROUNDING, rally};
+use crate::checklist::{Bench, Finding, Script, Trace, Verdict};
+use crate::lab::{Rect, Role, Setup};
+use crate::level::lab_setup;
+use glam::Vec2;
+use std::sync::Arc;
+
+/// A ball may gain this share of its speed in a quarter of a second, as an extra.
+const SPEED_UP: f32 = 0.06;
+/// How far past a surface a bounce may come and still count. Sinking in costs only `no-overlap`.
+const SINKING: f32 = 46.0;
+
+pub fn moves(bench: &mut Bench) -> Verdict {
+    let trials = [
+        ([300.0, -235.0], 12, 0.016),
+        ([-420.0, 180.0], 7, 0.033),
+        ([260.0, 340.0], 30, 0.003),
+        ([-150.0, -310.0], 25, 0.005),
+    ];
+    for (velocity, frames, dt) in trials {
+        let ball_velocity = Vec2::from(velocity);
+        let story =
+            format!("Ran {frames} frames at dt {dt}, with a ball velocity of {} px/s.", pair(ball_velocity));
+        let trace = bench.run(
+            Script::new(story, Setup { ball_velocity, ..lab_setup() }).draw().frames(frames, dt, None),
+        )?;
+        let path = trace.path(Role::Ball)?;
+        let (moved, expected) = (path[frames].pos - path[0].pos, ball_velocity * dt * frames as f32);
+        let (forwards, distance) = (moved * expected.signum(), expected.abs());
+        let far_enough = forwards.cmpge(distance * 0.99 - ROUNDING).all();
+        if !(far_enough && forwards.cmple(distance * (1.0 + SPEED_UP) + ROUNDING).all()) {
+            let saw = format!("It moved by {}.", pair(moved));
+            let failure = trace.failure(frames, format!("The ball moves by {}.", pair(expected)), saw);
+            return Err(failure.marking(path[0].moved(expected)).into());
+        }
+    }
+    Ok(())
+}
+
+pub fn wall_bounce(bench: &mut Bench) -> Verdict {
+    const FRAMES: usize = 26;
+    const DT: f32 = 0.016;
+    for wall in [Target::walls(240.0), Target::walls(-200.0)].concat() {
+        let script = wall.serve(bench, 35.0, 400.0, &format!("at the {}, at dt {DT}", wall.name));
+        let trace = bench.run(script.frames(FRAMES, DT, None))?;
+        let path = flight(&trace)?;
+        let turn = closest(&path, &wall);
+        let expected = trace.setup.ball_velocity.reflect(wall.normal);
+        let after = (path[FRAMES].pos - path[FRAMES - 10].pos) / (10.0 * DT);
+        // The ball may speed up on a bounce, but neither component may do anything else.
+        let ratio = after / expected;
+        let saw = match wall.gap(path[turn]) {
+            gap if gap < -SINKING => format!("It went {:.0} px into the wall and beyond.", -gap),
+            gap if gap > 25.0 => format!("It came no nearer to the wall than {gap:.0} px."),
+            _ if ratio.cmpge(Vec2::splat(0.9)).all() && ratio.cmple(Vec2::splat(1.6)).all() => continue,
+            _ => format!("It went on at about ({:.0}, {:.0}) px/s.", after.x, after.y),
+        };
+        let failure = trace.failure(
+            arrival(&path, &wall) + 4,
+            format!("It bounces and leaves at {} px/s.", pair(expected)),
+            saw,
+        );
+        return Err(failure.marking(wall.touching.moved(expected * 4.0 * DT)).into());
+    }
+    Ok(())
+}
+
+/// Long frames that end deep in each surface, followed by short ones.
+fn deep_hits(bench: &mut Bench) -> Verdict<Vec<(Target, Arc<Trace>)>> {
+    let walls = Target::walls(120.0).map(|wall| (wall, 700.0));
+    let mut hits = Vec::new();
+    for (target, speed) in walls.into_iter().chain([(Target::paddle(12.0), 400.0)]) {
+        // A game that lets the ball sink in before it bounces needs the second long frame.
+        for (long, frames) in [(1, "1 frame"), (2, "2 frames")] {
+            let story = format!("at the {}, for {frames} at dt 0.033 and then 40 at 0.006", target.name);
+            let script = target.serve(bench, 2.0, speed, &story).frames(long, 0.033, None);
+            hits.push((target, bench.run(script.frames(40, 0.006, None))?));
+        }
+    }
+    Ok(hits)
+}
+
+pub fn never_stuck(bench: &mut Bench) -> Verdict {
+    let mut unproven = None;
+    for (target, trace) in deep_hits(bench)? {
+        let path = flight(&trace)?;
+        let (before, end) = (target.gap(path[trace.last() - 15]), target.gap(path[trace.last()]));
+        if end > 5.0 && end > before + 5.0 {
+            continue;
+        }
+        if end < -SINKING || end < before - 10.0 || trace.ended.is_some() {
+            unproven = unproven.or(Some(target.name));
+            continue;
+        }
+        let expected = format!("The ball gets clear of the {}.", target.name);
+        let side = if end < 0.0 { "inside" } else { "from" };
+        let saw = format!("After 40 short frames it was still {:.1} px {side} it.", end.abs());
+        let clear = target.touching.moved(trace.setup.ball_velocity.reflect(target.normal) * 0.04);
+        return Err(trace.failure(8, expected, saw).marking(clear).into());
+    }
+    unproven
+        .map_or(Ok(()), |name| Err(Finding::Blocked(format!("The ball must bounce off the {name} first."))))
+}
+
+pub fn no_overlap(bench: &mut Bench) -> Verdict {
+    let mut hits = deep_hits(bench)?;
+    let [top, _, right] = Target::walls(0.0);
+    let touching = Rect::new(Vec2::new(right.touching.left(), top.touching.top()), top.touching.size);
+    let corner = Target { touching, ..top };
+    let script = corner.serve(bench, 5.0, 400.0, "into the top right corner, at dt 0.033");
+    hits.push((corner, bench.run(script.frames(4, 0.033, None))?));
+
+    for (target, trace) in hits {
+        let path = flight(&trace)?;
+        let solids = ["top wall", "bottom wall", "right wall"].into_iter().zip(trace.setup.walls());
+        for (name, solid) in solids.chain([("paddle", trace.setup.paddle)]) {
+            if let Some(frame) = path.iter().position(|ball| ball.overlaps(&solid.grown(-ROUNDING))) {
+                let ball = path[frame];
+                let shared = (ball.pos + ball.size).min(solid.pos + solid.size) - ball.pos.max(solid.pos);
+                let saw = format!("In frame {frame} it was drawn {:.1} px inside.", shared.min_element());
+                let failure =
+                    trace.failure(frame, format!("The ball is never drawn inside the {name}."), saw);
+                return Err(failure.marking(target.touching).into());
+            }
+        }
+    }
+    rally::require_a_return(bench)
+}

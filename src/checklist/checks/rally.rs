@@ -1,0 +1,161 @@
+//! The ball at the paddle's end of the court: hits, misses and losing.
+
+use super::ROUNDING;
+use super::serve::{Target, arrival, closest, flight};
+use crate::checklist::{Bench, Finding, Script, Trace, Verdict};
+use crate::lab::{Key, Rect, Role, Setup};
+use crate::level::lab_setup;
+use glam::Vec2;
+use std::sync::Arc;
+
+/// How far past the left edge the ball may get before the game has to end.
+const LATEST_LOSS: f32 = 100.0;
+
+/// Sends the ball at the paddle from `gap` px away, and lets it travel for 90 px more than that.
+fn send(bench: &mut Bench, offset: f32, gap: f32, speed: f32, dt: f32) -> Verdict<(Target, Arc<Trace>)> {
+    let target = Target::paddle(offset);
+    let side = if offset < 0.0 { "above" } else { "below" };
+    let story = format!("towards a point {} px {side} the paddle's middle, at dt {dt}", offset.abs());
+    let script = target.serve(bench, gap, speed, &story);
+    Ok((target, bench.run(script.frames(((gap + 90.0) / speed / dt) as usize, dt, None))?))
+}
+
+/// The frame in which the ball turned back. A fresh serve from the centre is no return.
+fn turn(path: &[Rect], target: &Target) -> Option<usize> {
+    let frame = closest(path, target);
+    let gain = target.gap(*path.last()?) - target.gap(path[frame]);
+    let jumped = path.windows(2).any(|pair| pair[1].left() - pair[0].left() > 200.0);
+    (gain > 10.0 && !jumped).then_some(frame)
+}
+
+fn is_returned((target, trace): (Target, Arc<Trace>)) -> Verdict {
+    let path = flight(&trace)?;
+    let saw = match turn(&path, &target).map(|frame| path[frame].left()) {
+        Some(x) if x > target.touching.left() + 30.0 => format!("It turned back early, at x = {x:.1}."),
+        Some(_) => return Ok(()),
+        None => format!("It went from x = {:.1} to {:.1}.", path[0].left(), path[trace.last()].left()),
+    };
+    let expected = format!("The ball touches the paddle at x = {} and comes back.", target.touching.left());
+    Err(trace.failure(arrival(&path, &target) + 1, expected, saw).marking(target.touching).into())
+}
+
+fn easy_hit(bench: &mut Bench) -> Verdict<(Target, Arc<Trace>)> {
+    send(bench, 10.0, 20.0, 300.0, 0.008)
+}
+
+/// A paddle that returns nothing has not let a miss go by.
+pub fn require_a_return(bench: &mut Bench) -> Verdict {
+    let blocked = || Finding::Blocked("The paddle must return a ball first: see `paddle-bounce`.".to_owned());
+    easy_hit(bench).and_then(is_returned).map_err(|finding| match finding {
+        Finding::Error(_) => finding,
+        _ => blocked(),
+    })
+}
+
+pub fn paddle_bounce(bench: &mut Bench) -> Verdict {
+    is_returned(easy_hit(bench)?)?;
+    // At the largest dt the ball moves 13 px a frame. The gaps spread where those steps land.
+    for (offset, gap) in
+        [(-36.0, 14.0), (36.0, 16.5), (-15.0, 19.0), (22.0, 21.5), (0.0, 24.0), (-28.0, 26.0)]
+    {
+        is_returned(send(bench, offset, gap, 400.0, 0.033)?)?;
+    }
+    is_returned(send(bench, 30.0, 22.0, 300.0, 0.016)?)?;
+
+    let target = Target::paddle(150.0);
+    let script = target.serve(bench, 120.0, 300.0, "and held S for 0.3 s, to put the paddle in its way");
+    match bench.run(script.frames(10, 0.03, Some(Key::S)).frames(14, 0.03, None)) {
+        Ok(trace) if trace.path(Role::Paddle).is_ok_and(|path| level_with(&path[10..], &target)) => {
+            is_returned((target, trace))
+        }
+        Err(error @ Finding::Error(_)) => Err(error),
+        // The paddle did not get there, which is a fault of another group.
+        _ => Ok(()),
+    }
+}
+
+fn level_with(paddles: &[Rect], target: &Target) -> bool {
+    paddles.iter().all(|paddle| (paddle.center().y - target.touching.center().y).abs() < 20.0)
+}
+
+pub fn paddle_edge(bench: &mut Bench) -> Verdict {
+    // The ball's centre is past the paddle's end, and only 4 px of it touch.
+    [-53.5, 53.5].into_iter().try_for_each(|offset| is_returned(send(bench, offset, 20.0, 300.0, 0.008)?))
+}
+
+pub fn paddle_miss(bench: &mut Bench) -> Verdict {
+    for offset in [-80.0, 80.0, -220.0, 220.0] {
+        let (target, trace) = send(bench, offset, 20.0, 300.0, 0.016)?;
+        let path = flight(&trace)?;
+        // A turn at the very edge of the screen is a fourth wall, and `loss` deals with that.
+        if let Some(frame) = turn(&path, &target).filter(|&frame| path[frame].left() > 6.0) {
+            let expected = format!("The ball misses the paddle by {} px and goes by.", offset.abs() - 57.5);
+            let failure = trace.failure(
+                frame + 3,
+                expected,
+                format!("It turned back at x = {:.1}.", path[frame].left()),
+            );
+            return Err(failure.marking(path[frame].moved(trace.setup.ball_velocity * 3.0 * 0.016)).into());
+        }
+    }
+    require_a_return(bench)
+}
+
+pub fn no_late_save(bench: &mut Bench) -> Verdict {
+    let lab = lab_setup();
+    let (paddle, ball) =
+        (lab.paddle.moved(Vec2::X * 150.0), Rect::new(lab.ball.pos.with_x(135.0), lab.ball.size));
+    let setup = Setup { paddle, ball, ball_velocity: Vec2::new(-300.0, 40.0), ..lab };
+    let story = "Put the paddle at x = 160 and the ball level with it, 10 px behind, moving left.";
+    let trace = bench.run(Script::new(story, setup).draw().frames(10, 0.016, None))?;
+    let path = flight(&trace)?;
+    if path[0].pos.distance(ball.pos) > 30.0 {
+        return Err(Finding::Blocked("The ball must start where Setup puts it: see `starts`.".to_owned()));
+    }
+    if let Some(frame) = (1..path.len()).find(|&frame| path[frame].left() > path[frame - 1].left() + ROUNDING)
+    {
+        let saw = format!(
+            "In frame {frame} it went from x = {:.1} to {:.1}.",
+            path[frame - 1].left(),
+            path[frame].left()
+        );
+        let onwards = ball.moved(trace.setup.ball_velocity * 0.016 * frame as f32);
+        return Err(trace.failure(frame, "The ball keeps going left.", saw).marking(onwards).into());
+    }
+    require_a_return(bench)
+}
+
+pub fn loss(bench: &mut Bench) -> Verdict {
+    let script = Target::paddle(-200.0).serve(bench, 20.0, 300.0, "past the paddle and out on the left");
+    let trace = bench.run(script.frames(28, 0.008, None).frames(13, 0.033, None))?;
+    let path = flight(&trace)?;
+    let Some(end) = trace.ended else {
+        let frame = path.iter().position(|ball| ball.right() < -LATEST_LOSS).unwrap_or(trace.last());
+        let saw = format!("It was still running with the ball at x = {:.1}.", path[frame].left());
+        return Err(trace.failure(frame, "The game ends once the ball has left.", saw).into());
+    };
+    // The last frame may show anything, so judge by the one before it and the step that followed.
+    if path[end.saturating_sub(1)].left() - 300.0 * trace.shots[end].dt > ROUNDING {
+        return Err(too_soon(&trace, end, path[end.saturating_sub(1)]));
+    }
+
+    let mut rallies = vec![easy_hit(bench)?];
+    for wall in Target::walls(240.0) {
+        let script = wall.serve(bench, 35.0, 400.0, &format!("at the {}, at dt 0.016", wall.name));
+        rallies.push((wall, bench.run(script.frames(26, 0.016, None))?));
+    }
+    for (target, trace) in rallies {
+        let Some(end) = trace.ended else { continue };
+        let ball = trace.path(Role::Ball)?[end.saturating_sub(1)];
+        // A ball that went through the paddle is rightly lost.
+        if target.normal != Vec2::X || ball.left() > 5.0 {
+            return Err(too_soon(&trace, end, ball));
+        }
+    }
+    Ok(())
+}
+
+fn too_soon(trace: &Arc<Trace>, frame: usize, ball: Rect) -> Finding {
+    let saw = format!("It ended in frame {frame}, with the ball last seen at x = {:.1}.", ball.left());
+    trace.failure(frame, "The game runs until the ball reaches the left edge, x = 0.", saw).into()
+}

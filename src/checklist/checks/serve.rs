@@ -1,0 +1,94 @@
+//! Aiming the ball at a wall or at the paddle.
+
+use super::startup;
+use crate::checklist::{Bench, Finding, Script, Trace, Verdict};
+use crate::lab::{Rect, Role, Setup};
+use crate::level::lab_setup;
+use crate::timing::LAB_MAX_DT;
+use glam::Vec2;
+use std::sync::Arc;
+
+/// A place where the ball meets something.
+#[derive(Clone, Copy)]
+pub struct Target {
+    pub name: &'static str,
+    /// The ball at the moment it touches.
+    pub touching: Rect,
+    /// Points from the surface into the court.
+    pub normal: Vec2,
+}
+
+impl Target {
+    /// A spot on the top, bottom and right walls, `offset` px from the middle of each.
+    pub fn walls(offset: f32) -> [Target; 3] {
+        let Setup { ball, court, wall_thickness, .. } = lab_setup();
+        let reach = court / 2.0 - wall_thickness - ball.size / 2.0;
+        [("top wall", Vec2::Y), ("bottom wall", Vec2::NEG_Y), ("right wall", Vec2::NEG_X)].map(
+            |(name, normal)| Target {
+                name,
+                touching: ball.moved(normal.perp() * offset - normal * reach),
+                normal,
+            },
+        )
+    }
+
+    /// A spot in line with the paddle's face, `offset` px below its middle.
+    pub fn paddle(offset: f32) -> Target {
+        let Setup { ball, paddle, .. } = lab_setup();
+        let touching = Rect::new(Vec2::new(paddle.right(), ball.top() + offset), ball.size);
+        Target { name: "paddle", touching, normal: Vec2::X }
+    }
+
+    /// The gap between `ball` and the surface. It is negative once the ball is inside.
+    pub fn gap(&self, ball: Rect) -> f32 {
+        (ball.center() - self.touching.center()).dot(self.normal)
+    }
+
+    /// Starts a scenario with the ball `gap` px from the target and closing at `speed`. Its first
+    /// shot is that moment.
+    pub fn serve(&self, bench: &mut Bench, gap: f32, speed: f32, rest_of_story: &str) -> Script {
+        let lab = lab_setup();
+        // Every serve is on a line from the centre. A game that ignores `Setup` and starts there has
+        // lost `starts` already; after a run-up it can still earn the ball's points.
+        let run_up = (self.gap(lab.ball) - gap) / speed;
+        let ball_velocity = (self.touching.pos - lab.ball.pos) * speed / self.gap(lab.ball);
+        let ball = lab.ball.moved(ball_velocity * run_up);
+        let (pos, velocity) = (pair(ball.pos), pair(ball_velocity));
+        let story = format!("Sent the ball from {pos} at {velocity} px/s {rest_of_story}.");
+        if places_the_ball(bench) {
+            return Script::new(story, Setup { ball, ball_velocity, ..lab }).draw();
+        }
+        let frames = (run_up / LAB_MAX_DT).ceil();
+        let script = Script::new(story, Setup { ball_velocity, ..lab });
+        (0..frames as usize).fold(script, |script, _| script.input(None).update(run_up / frames)).draw()
+    }
+}
+
+fn places_the_ball(bench: &mut Bench) -> bool {
+    let placed =
+        |trace: Arc<Trace>| Some(trace.shots[0].first(Role::Ball)?.pos.distance(trace.setup.ball.pos) < 30.0);
+    bench.run(startup::other_court()).ok().and_then(placed).unwrap_or(true)
+}
+
+/// The ball's path, provided that it moves: one that stands still proves nothing about bouncing.
+pub fn flight(trace: &Arc<Trace>) -> Verdict<Vec<Rect>> {
+    let path = trace.path(Role::Ball)?;
+    if path.iter().all(|ball| *ball == path[0]) {
+        return Err(Finding::Blocked("The ball does not move, so there is nothing to judge yet.".to_owned()));
+    }
+    Ok(path)
+}
+
+/// The frame in which the ball came nearest to the target, or went deepest into it.
+pub fn closest(path: &[Rect], target: &Target) -> usize {
+    (0..path.len()).min_by(|&a, &b| target.gap(path[a]).total_cmp(&target.gap(path[b]))).unwrap_or(0)
+}
+
+/// The first frame in which the ball should have touched the target.
+pub fn arrival(path: &[Rect], target: &Target) -> usize {
+    path.iter().position(|&ball| target.gap(ball) < 0.0).unwrap_or_else(|| closest(path, target))
+}
+
+pub fn pair(value: Vec2) -> String {
+    format!("({:.1}, {:.1})", value.x + 0.0, value.y + 0.0)
+}

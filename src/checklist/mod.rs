@@ -1,0 +1,99 @@
+//! The lab's checklist: scenarios go in, and a [`Report`] comes out.
+
+mod bench;
+mod checks;
+mod report;
+pub mod rubric;
+mod script;
+mod terminal;
+mod trace;
+
+pub use bench::Subject;
+pub use checks::{CHECKS, Check, STEPS};
+pub use report::{Outcome, Report, Status, VERSION};
+pub use rubric::Rubric;
+pub use terminal::Terminal;
+pub use trace::{Failure, Scene, Trace};
+
+use crate::sandbox::Sandbox;
+use crate::student::{Kit, Program, Purpose};
+use crate::submission::Source;
+use anyhow::Result;
+use bench::Bench;
+use checks::Test;
+use script::Script;
+use std::sync::Arc;
+use trace::{Finding, Verdict};
+
+/// One game under the checklist.
+pub struct Exam<'a> {
+    source: Option<&'a Source>,
+    /// The game, or why there is none to run.
+    bench: Result<Bench, Failure>,
+    compiler: String,
+}
+
+impl<'a> Exam<'a> {
+    /// Builds the game. A game that does not build still gets a report; an error here is ours.
+    pub fn build(kit: &Kit, source: &'a Source, sandbox: Sandbox) -> Result<Self> {
+        let (compiler, bench) = match Program::build(kit, source, sandbox, Purpose::Check)? {
+            Ok(program) => {
+                (program.warnings.join("\n\n"), Ok(Bench::new(Subject::Student(Arc::new(program)))))
+            }
+            Err(errors) => {
+                let empty = source.files.values().all(|text| text.trim().is_empty());
+                let saw = if empty { format!("{} is empty.", source.shown) } else { errors.clone() };
+                let hint = "Fix the first error first: it often causes the others.".to_owned();
+                (
+                    errors,
+                    Err(Failure {
+                        hint,
+                        ..Failure::new(format!("Built {}.", source.shown), "It compiles.", saw)
+                    }),
+                )
+            }
+        };
+        Ok(Self { source: Some(source), bench, compiler })
+    }
+
+    pub fn of(subject: Subject) -> Self {
+        Self { source: None, bench: Ok(Bench::new(subject)), compiler: String::new() }
+    }
+
+    /// The exam of a game that could not be found or read.
+    pub fn missing(cause: &anyhow::Error) -> Self {
+        let hint = "Run this in your project's folder, or name it. `pong new DIR` makes one.".to_owned();
+        let failure = Failure::new("Looked for the game.", "A file src/game.rs.", format!("{cause:#}"));
+        Self { source: None, bench: Err(Failure { hint, ..failure }), compiler: String::new() }
+    }
+
+    pub fn report(&mut self, rubric: &Rubric) -> Report {
+        let mut outcomes: Vec<Outcome> = Vec::new();
+        for &(check, points) in &rubric.checks {
+            let failed = |id: &&&str| outcomes.iter().any(|earlier| earlier.id == **id && !earlier.passed());
+            let verdict = match (self.run(check, outcomes.is_empty()), check.needs.iter().find(failed)) {
+                (Err(Finding::Failed(_)), Some(needed)) => {
+                    Err(Finding::Blocked(format!("`{needed}` has to pass first.")))
+                }
+                (verdict, _) => verdict,
+            };
+            outcomes.push(Outcome::new(check, points, verdict));
+        }
+        Report::new(outcomes, rubric, self.source, self.compiler.clone())
+    }
+
+    /// The scenario that ran last, for showing a check that passed.
+    pub fn latest_trace(&self) -> Option<Arc<Trace>> {
+        self.bench.as_ref().ok()?.latest.clone()
+    }
+
+    fn run(&mut self, check: &Check, first: bool) -> Verdict {
+        match (&check.test, &mut self.bench, self.source) {
+            (Test::Files(test), _, Some(source)) => test(source),
+            (Test::Behaviour(test), Ok(bench), _) => test(bench),
+            // Whichever check comes first carries the compiler's messages, also under `--only`.
+            (_, Err(failure), _) if first => Err(failure.clone().into()),
+            _ => Err(Finding::Blocked("There has to be a game that builds first.".to_owned())),
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! The one record of a verdict, from which the text, the JSON and the pages are all made.
+
+use super::{Check, Failure, Finding, Rubric, STEPS, Scene, Verdict, rubric};
+use crate::submission::Source;
+use serde::Serialize;
+use serde_json::{Value, json};
+
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Passed,
+    Failed,
+    /// Something that it needs failed.
+    Blocked,
+    /// The grader's fault, never the student's.
+    Error,
+}
+
+impl Status {
+    pub fn word(self) -> &'static str {
+        ["passed", "failed", "blocked", "error"][self as usize]
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Outcome {
+    pub id: &'static str,
+    pub group: &'static str,
+    pub status: Status,
+    /// `None` after an error.
+    pub points: Option<f64>,
+    pub max_points: f64,
+    pub message: String,
+    #[serde(flatten)]
+    pub failure: Option<Failure>,
+    #[serde(skip)]
+    pub check: &'static Check,
+}
+
+impl Outcome {
+    pub fn new(check: &'static Check, max_points: f64, verdict: Verdict) -> Self {
+        let (status, points, message, failure) = match verdict {
+            Ok(()) => (Status::Passed, Some(max_points), format!("{}.", check.claim), None),
+            Err(Finding::Blocked(reason)) => (Status::Blocked, Some(0.0), reason, None),
+            Err(Finding::Error(cause)) => (Status::Error, None, cause, None),
+            Err(Finding::Failed(mut failure)) => {
+                if failure.hint.is_empty() {
+                    failure.hint = check.hint.to_owned();
+                }
+                let Failure { did, expected, saw, hint, .. } = &*failure;
+                let message = format!("{did}\nExpected: {expected}\nSaw: {saw}\nHint: {hint}");
+                (Status::Failed, Some(0.0), message, Some(*failure))
+            }
+        };
+        Self { id: check.id, group: check.group, status, points, max_points, message, failure, check }
+    }
+
+    pub fn is_note(&self) -> bool {
+        self.max_points == 0.0
+    }
+
+    pub fn passed(&self) -> bool {
+        self.status == Status::Passed
+    }
+
+    pub fn scene(&self) -> Option<&Scene> {
+        self.failure.as_ref()?.scene.as_ref()
+    }
+
+    /// "5/5", "-/5" after an error, or "note".
+    pub fn marks(&self) -> String {
+        match self.points {
+            _ if self.is_note() => "note".to_owned(),
+            Some(points) => format!("{points}/{}", self.max_points),
+            None => format!("-/{}", self.max_points),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Report {
+    /// `None` after an error, which is no grade and certainly not a zero.
+    pub score: Option<f64>,
+    pub max_score: f64,
+    pub checks: Vec<Outcome>,
+    /// The compiler's errors, or its warnings.
+    pub compiler: String,
+    pub version: &'static str,
+    pub rubric_hash: String,
+    pub source_hash: Option<String>,
+}
+
+impl Report {
+    pub fn new(checks: Vec<Outcome>, rubric: &Rubric, source: Option<&Source>, compiler: String) -> Self {
+        let points: Option<Vec<f64>> = checks.iter().map(|outcome| outcome.points).collect();
+        Self {
+            score: points.map(|points| rubric::total(points.into_iter())),
+            max_score: rubric.max_score(),
+            checks,
+            compiler,
+            version: VERSION,
+            rubric_hash: rubric.hash(),
+            source_hash: source.map(Source::hash),
+        }
+    }
+
+    /// The report when the grader itself could not work.
+    pub fn error(error: &anyhow::Error, rubric: &Rubric, source: Option<&Source>) -> Self {
+        let outcome =
+            |&(check, points)| Outcome::new(check, points, Err(Finding::Error(format!("{error:#}"))));
+        Self::new(rubric.checks.iter().map(outcome).collect(), rubric, source, String::new())
+    }
+
+    pub fn get(&self, id: &str) -> Option<&Outcome> {
+        self.checks.iter().find(|outcome| outcome.id == id)
+    }
+
+    pub fn grader_error(&self) -> Option<&str> {
+        self.checks
+            .iter()
+            .find(|outcome| outcome.status == Status::Error)
+            .map(|outcome| outcome.message.as_str())
+    }
+
+    /// Whether every scored check passed. A note counts only when nothing else was run.
+    pub fn holds(&self) -> bool {
+        self.checks.iter().all(|outcome| outcome.passed() || outcome.is_note() && self.max_score > 0.0)
+    }
+
+    /// The failure to work on first: scored before notes, and in the order of the lab's steps.
+    pub fn first_to_fix(&self) -> Option<&Outcome> {
+        let wanting = self.checks.iter().filter(|outcome| !outcome.passed() && !self.holds());
+        wanting.min_by_key(|outcome| {
+            let note_or_blocked = (outcome.is_note(), outcome.status == Status::Blocked);
+            (note_or_blocked, outcome.check.step.wrapping_sub(1))
+        })
+    }
+
+    /// For each of the lab's steps, whether all its checks passed.
+    pub fn steps(&self) -> [bool; STEPS.len()] {
+        std::array::from_fn(|index| {
+            self.checks.iter().all(|outcome| outcome.check.step != index + 1 || outcome.passed())
+        })
+    }
+
+    /// The contents of Gradescope's `results.json`.
+    pub fn gradescope(&self) -> Value {
+        let stamp = json!({"version": self.version, "rubric_hash": self.rubric_hash, "source_hash": self.source_hash});
+        let Some(score) = self.score else {
+            // Gradescope's format has no "not graded": without a score the message would not be shown.
+            let cause = self.grader_error().unwrap_or_default();
+            let output = format!(
+                "NOT GRADED. The grader failed; this is not your score. Tell your instructor.\n{cause}"
+            );
+            let test = json!({"name": "NOT GRADED: grader error", "number": "0", "status": "failed", "score": 0, "max_score": 0, "output": output, "visibility": "visible"});
+            return json!({"output": output, "output_format": "text", "tests": [test], "extra_data": stamp});
+        };
+        let tests = self.checks.iter().zip(1..).map(|(outcome, number): (_, u32)| {
+            let note = if outcome.is_note() { " (note)" } else { "" };
+            json!({
+                "name": format!("{}: {}{note}", outcome.id, outcome.check.claim),
+                "number": format!("{number:02}"),
+                "score": outcome.points,
+                "max_score": outcome.max_points,
+                "status": if outcome.passed() { "passed" } else { "failed" },
+                "output": outcome.message,
+                "visibility": "visible",
+            })
+        });
+        let tests: Vec<Value> = tests.collect();
+        json!({"score": score, "output": self.compiler, "output_format": "text", "test_output_format": "text", "tests": tests, "extra_data": stamp})
+    }
+}

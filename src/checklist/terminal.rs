@@ -1,0 +1,116 @@
+//! A report as text for a terminal. The stream that it is written to decides whether colour stays.
+
+use super::{Outcome, Report, STEPS, Status};
+use crate::text::printable;
+use anstyle::{AnsiColor, Style};
+use std::fmt::{self, Display, Formatter};
+
+const BOLD: Style = Style::new().bold();
+const WIDTH: usize = 100;
+
+pub struct Terminal<'a> {
+    pub report: &'a Report,
+    /// What follows `pong check` to name this submission, such as " my-pong".
+    pub arguments: &'a str,
+    /// Leaves out the checklist, so that the report fits in a corner of the screen.
+    pub brief: bool,
+}
+
+impl Display for Terminal<'_> {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        let report = self.report;
+        let first = report.first_to_fix().filter(|_| report.score.is_some());
+        if let Some(first) = first {
+            writeln!(out, "{BOLD}Fix this first: {}{BOLD:#} ({})", first.id, first.check.claim)?;
+            self.explain(out, first, 2)?;
+            writeln!(out)?;
+        }
+        let mut group = "";
+        for outcome in report.checks.iter().filter(|_| !self.brief) {
+            if std::mem::replace(&mut group, outcome.group) != group {
+                writeln!(out, "{BOLD}{group}{BOLD:#}")?;
+            }
+            let (style, word) = (style(outcome), outcome.status.word());
+            writeln!(
+                out,
+                "  {style}{word:<7}{style:#} {:>5}  {:<17} {}",
+                outcome.marks(),
+                outcome.id,
+                outcome.check.claim
+            )?;
+            let same = |other: &Outcome| {
+                other.failure.as_ref().map(|f| &f.saw) == outcome.failure.as_ref().map(|f| &f.saw)
+            };
+            if outcome.status == Status::Failed && !first.is_some_and(same) {
+                self.explain(out, outcome, 10)?;
+            }
+        }
+        if report.get("warnings").is_some_and(|warnings| warnings.status == Status::Failed) && !self.brief {
+            writeln!(out, "\n{}", printable(&report.compiler))?;
+        }
+        self.summary(out, first)
+    }
+}
+
+impl Terminal<'_> {
+    fn explain(&self, out: &mut Formatter, outcome: &Outcome, indent: usize) -> fmt::Result {
+        let mut row = |label: &str, text: &str| {
+            let (first, rest) = (format!("{:indent$}{label:<10}", ""), " ".repeat(indent + 10));
+            // A compiler's message has a layout of its own.
+            let width = if text.contains('\n') { usize::MAX } else { WIDTH };
+            let options = textwrap::Options::new(width).initial_indent(&first).subsequent_indent(&rest);
+            let options = options.break_words(false).word_splitter(textwrap::WordSplitter::NoHyphenation);
+            writeln!(out, "{}", textwrap::fill(&printable(text), options))
+        };
+        let Some(failure) = &outcome.failure else { return row("Blocked", &outcome.message) };
+        row("Did", &failure.did)?;
+        row("Expected", &failure.expected)?;
+        row("Saw", &failure.saw)?;
+        row("Hint", &failure.hint)?;
+        match failure.scene {
+            Some(_) => row("Watch it", &format!("pong check{} --show {}", self.arguments, outcome.id)),
+            None => Ok(()),
+        }
+    }
+
+    fn summary(&self, out: &mut Formatter, first: Option<&Outcome>) -> fmt::Result {
+        let report = self.report;
+        let Some(score) = report.score else {
+            let cause = printable(report.grader_error().unwrap_or_default());
+            return writeln!(
+                out,
+                "\n{BOLD}No score{BOLD:#}, because of an error that is not in the game: {cause}"
+            );
+        };
+        if !self.brief {
+            writeln!(out)?;
+        }
+        if report.checks.len() > 1 {
+            let steps = report.steps();
+            let boxes: String = steps.iter().map(|&done| if done { "[x]" } else { "[ ]" }).collect();
+            let next = steps.iter().position(|done| !done);
+            let next = next.map_or("all done".to_owned(), |index| {
+                format!("next is step {}: {}", index + 1, STEPS[index])
+            });
+            writeln!(out, "Steps  {boxes}  {next}")?;
+        }
+        let notes =
+            report.checks.iter().filter(|outcome| outcome.is_note() && outcome.status == Status::Failed);
+        let notes: Vec<&str> = notes.map(|outcome| outcome.id).collect();
+        if self.brief && !notes.is_empty() {
+            writeln!(out, "Notes  {} (`pong check` explains)", notes.join(", "))?;
+        }
+        let advice = first.map_or(String::new(), |first| format!("  Fix `{}` first.", first.id));
+        writeln!(out, "Score  {BOLD}{score} of {}{BOLD:#}{advice}", report.max_score)
+    }
+}
+
+fn style(outcome: &Outcome) -> Style {
+    match outcome.status {
+        Status::Passed => AnsiColor::Green.on_default(),
+        Status::Failed if outcome.is_note() => AnsiColor::Yellow.on_default(),
+        Status::Failed => AnsiColor::Red.on_default().bold(),
+        Status::Blocked => Style::new().dimmed(),
+        Status::Error => AnsiColor::Magenta.on_default().bold(),
+    }
+}

@@ -1,0 +1,36 @@
+//! A run of frames that can be looked through: a recording, or a check's scenario.
+
+use crate::lab::{Canvas, Keys, Rect, Role};
+use anyhow::Result;
+
+/// One frame: what went in, and the picture that came out. Shot 0 is the picture before any frame.
+#[derive(Clone, Debug, Default)]
+pub struct Shot {
+    pub dt: f32,
+    pub keys: Keys,
+    pub picture: Canvas,
+}
+
+impl Shot {
+    pub fn first(&self, role: Role) -> Option<Rect> {
+        self.picture.boxes(role).next()
+    }
+}
+
+pub trait Film {
+    /// The number of the last shot.
+    fn last(&self) -> usize;
+
+    /// Shot number `index`, at the end of a few that lead up to it.
+    fn up_to(&mut self, index: usize) -> Result<&[Shot]>;
+}
+
+impl Film for Vec<Shot> {
+    fn last(&self) -> usize {
+        self.len().saturating_sub(1)
+    }
+
+    fn up_to(&mut self, index: usize) -> Result<&[Shot]> {
+        Ok(&self[..=index])
+    }
+}

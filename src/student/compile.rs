@@ -1,0 +1,165 @@
+//! Builds a student's source into a program, with messages that point at their own files.
+
+use super::Kit;
+use crate::files::{self, MIB};
+use crate::sandbox::{Guarded, Job, Limits, Overrun, Sandbox, TICK, Watchdog};
+use crate::submission::Source;
+use crate::text;
+use anyhow::{Context, Result, bail};
+use regex_lite::{Captures, Regex};
+use serde::Deserialize;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+use std::sync::{LazyLock, mpsc};
+use std::time::Duration;
+use tempfile::TempDir;
+
+const ENTRY: &str = include_str!("../../assets/kit/entry.rs");
+const LIMITS: Limits =
+    Limits { cpu: Duration::from_secs(8), asleep: Duration::MAX, memory: Job::Compiler.max_memory() };
+const MOST_MESSAGES: usize = 20;
+
+const CONTRACT: &str =
+    "must define `pub struct Game`, with `pub fn new(setup: &Setup) -> Self` and `impl Playable for Game`";
+
+/// Whether a program is for the checklist or for the window.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Purpose {
+    /// It runs on the simulated clock, and what it prints is kept.
+    Check,
+    /// It runs on the real clock, prints to the terminal, and can tell on which line it hangs.
+    Play,
+}
+
+#[derive(Debug)]
+pub struct Program {
+    folder: TempDir,
+    pub source: Source,
+    pub sandbox: Sandbox,
+    pub purpose: Purpose,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Deserialize)]
+struct Diagnostic {
+    level: String,
+    message: String,
+    spans: Vec<Span>,
+    rendered: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Span {
+    file_name: String,
+    is_primary: bool,
+}
+
+impl Program {
+    /// The outer error is the grader's trouble. The inner one is the student's: the compiler's messages.
+    pub fn build(
+        kit: &Kit,
+        source: &Source,
+        sandbox: Sandbox,
+        purpose: Purpose,
+    ) -> Result<Result<Self, String>> {
+        let folder = sandbox.scratch()?;
+        let sources = source.files.iter().map(|(name, text)| (name.as_str(), text.as_str()));
+        files::write_new(&folder.path().join("src"), sources.chain([("main.rs", ENTRY)]))?;
+        let mut program = Self { folder, source: source.clone(), sandbox, purpose, warnings: Vec::new() };
+
+        let (succeeded, output) = match program.run_compiler(kit)? {
+            Ok(finished) => finished,
+            Err(overrun) => return Ok(Err(overrun.to_owned())),
+        };
+        let diagnostics: Vec<Diagnostic> =
+            output.lines().filter_map(|line| serde_json::from_str(line).ok()).collect();
+        let shown = |level: &str| {
+            let chosen = diagnostics.iter().filter(|found| found.level == level);
+            let mut shown: Vec<String> = chosen.filter_map(|found| program.show(found, kit)).collect();
+            shown.dedup();
+            shown.truncate(MOST_MESSAGES);
+            shown
+        };
+        let (errors, warnings) = (shown("error"), shown("warning"));
+        if succeeded {
+            program.warnings = warnings;
+            return Ok(Ok(program));
+        }
+        if errors.is_empty() {
+            let rendered: String = diagnostics.iter().filter_map(|found| found.rendered.as_deref()).collect();
+            let output = program.localize(if rendered.is_empty() { &output } else { &rendered });
+            bail!(
+                "the compiler failed, and not over the game's code: {}",
+                text::shortened(output.trim(), 1500)
+            );
+        }
+        Ok(Err(errors.join("\n\n")))
+    }
+
+    pub fn executable(&self) -> PathBuf {
+        self.folder.path().join("game").with_extension(std::env::consts::EXE_EXTENSION)
+    }
+
+    /// Rewrites paths in the build folder as the student's own.
+    pub fn localize(&self, message: &str) -> String {
+        static FILE: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"\bsrc[/\\](game(?:[/\\][\w/\\]+)?\.rs)").expect("the pattern is valid")
+        });
+        let message = message.replace(&*self.folder.path().to_string_lossy(), ".");
+        FILE.replace_all(&message, |found: &Captures| self.source.shown_name(&found[1])).into_owned()
+    }
+
+    /// Whether it succeeded and what it said, or which limit it ran into.
+    fn run_compiler(&self, kit: &Kit) -> Result<Result<(bool, String), &'static str>> {
+        let readable: [&Path; 3] = [&kit.rustc, &kit.sysroot.join("lib"), &kit.folder];
+        let mut rustc = self.sandbox.command(Job::Compiler, &kit.rustc, self.folder.path(), &readable)?;
+        rustc.args(["src/main.rs", "--edition=2024", "--crate-name=game", "--error-format=json"]);
+        rustc.args(match self.purpose {
+            Purpose::Check => ["-Cstrip=symbols", "-Ccodegen-units=1"],
+            Purpose::Play => ["-Cdebuginfo=line-tables-only", "-Ccodegen-units=1"],
+        });
+        kit.link(&mut rustc);
+        let started = rustc.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn();
+        let mut rustc = Guarded(started.with_context(|| format!("cannot run {}", kit.rustc.display()))?);
+
+        let mut pipe = rustc.0.stderr.take().context("the compiler has no output")?;
+        let (sender, finished) = mpsc::channel();
+        std::thread::spawn(move || {
+            let mut kept = Vec::new();
+            _ = pipe.by_ref().take(4 * MIB).read_to_end(&mut kept);
+            _ = std::io::copy(&mut pipe, &mut std::io::sink());
+            sender.send(String::from_utf8_lossy(&kept).into_owned())
+        });
+        let mut watchdog = Watchdog::new(&rustc.0, LIMITS);
+        loop {
+            if let Ok(output) = finished.recv_timeout(TICK) {
+                return Ok(Ok((rustc.0.wait()?.success(), output)));
+            }
+            if let Some(Overrun::Time | Overrun::Memory) = watchdog.look()? {
+                return Ok(Err(
+                    "error: compiling took more than 8 s of CPU time or 600 MiB of memory. Look for a \
+                               constant or a macro that never finishes, or for a huge array",
+                ));
+            }
+        }
+    }
+
+    /// A message for the student, unless it is a summary or not about their code.
+    fn show(&self, diagnostic: &Diagnostic, kit: &Kit) -> Option<String> {
+        let rendered = diagnostic.rendered.as_deref()?.trim_end();
+        let message = match diagnostic.spans.iter().find(|span| span.is_primary) {
+            Some(span) if span.file_name.ends_with("main.rs") && !span.file_name.contains("game") => {
+                (diagnostic.level == "error").then(|| format!("error: src/game.rs {CONTRACT}\n({})", diagnostic.message))?
+            }
+            Some(_) => rendered.to_owned(),
+            None if rendered.contains("undefined symbol") || rendered.contains("undefined reference") => {
+                "error: the game calls an `extern` function that does not exist. It may use only std, glam and crate::lab".to_owned()
+            }
+            None => return None,
+        };
+        let message =
+            message.replace("lab_kit::", "crate::").replace(&*kit.sysroot.to_string_lossy(), "rust");
+        Some(text::shortened(&self.localize(&message), 4000))
+    }
+}

@@ -1,0 +1,60 @@
+//! Carries out [`Request`]s on a game. This file is also built into the student's process.
+
+use super::wire::{Reply, Request, Timing};
+use crate::lab::{Canvas, Clock, Playable, Setup};
+use std::time::Duration;
+
+/// On the simulated clock a long sleep returns at once, so it has to be caught by its length.
+const LONGEST_CALL: Duration = Duration::from_secs(5);
+
+pub type Constructor = fn(&Setup) -> Box<dyn Playable>;
+
+pub struct Driver {
+    new: Constructor,
+    game: Option<Box<dyn Playable>>,
+    clock: Clock,
+}
+
+impl Driver {
+    pub fn new(new: Constructor, clock: Clock) -> Self {
+        Self { new, game: None, clock }
+    }
+
+    pub fn answer(&mut self, request: &Request) -> Reply {
+        let start = self.clock.now();
+        let reply = match (request, &mut self.game) {
+            (Request::New(setup), game) => {
+                *game = Some((self.new)(setup));
+                Reply::Done
+            }
+            (_, None) => unreachable!("every exchange starts with `New`"),
+            (Request::DeltaTime { work, budget }, Some(game)) => {
+                self.clock.sleep(*work);
+                self.clock.set_frame_budget(*budget);
+                let called = self.clock.now();
+                let dt = game.delta_time(&self.clock);
+                return Reply::Timed(Timing { dt, called, returned: self.clock.now() });
+            }
+            (Request::ProcessInput(keys), Some(game)) => {
+                game.process_input(keys);
+                Reply::Done
+            }
+            (Request::Update(dt), Some(game)) => {
+                game.update(*dt);
+                Reply::Done
+            }
+            (Request::Draw, Some(game)) => {
+                let mut canvas = Canvas::default();
+                game.draw(&mut canvas);
+                Reply::Picture { canvas, running: game.is_running() }
+            }
+        };
+        match self.clock.now() - start {
+            slept if self.clock.is_simulated() && slept > LONGEST_CALL => Reply::Broke {
+                what: format!("hung: it slept for {} s", slept.as_secs()),
+                place: String::new(),
+            },
+            _ => reply,
+        }
+    }
+}

@@ -1,0 +1,17 @@
+//! Building a student's `game.rs` and running it in a process of its own.
+//!
+//! The child reports shapes and times, and the parent draws the conclusions. So a panic or a hang
+//! ends only the child, and a game has no way to award itself marks.
+
+mod compile;
+pub mod driver;
+mod kit;
+mod process;
+mod remote;
+pub mod starter;
+pub mod wire;
+
+pub use compile::{Program, Purpose};
+pub use kit::Kit;
+pub use process::{Fault, GameProcess, Stop};
+pub use remote::Remote;

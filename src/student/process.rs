@@ -1,0 +1,249 @@
+//! One run of a student's program: sending it requests, and saying what happened if it stops answering.
+
+use super::wire::{self, Reply, Request};
+use super::{Program, Purpose};
+use crate::sandbox::{Guarded, Job, Limits, Overrun, TICK, Watchdog};
+use crate::text;
+use anyhow::{Context, anyhow};
+use std::collections::VecDeque;
+use std::fmt;
+use std::io::{self, BufReader, Read, Write};
+use std::process::{ChildStderr, Stdio};
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::Duration;
+use tempfile::TempDir;
+
+/// How much of the end of the game's output is kept.
+const LOG_TAIL: usize = 2000;
+/// A game that has printed this much when it runs out of time was printing in a loop.
+const FLOOD: usize = 32 * 1024;
+
+/// Why a game stopped answering.
+#[derive(Debug)]
+pub enum Stop {
+    Fault(Fault),
+    /// Our trouble, not the student's.
+    Error(anyhow::Error),
+}
+
+impl From<anyhow::Error> for Stop {
+    fn from(error: anyhow::Error) -> Self {
+        Stop::Error(error)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Fault {
+    pub method: &'static str,
+    /// What it did, such as "panicked: ...".
+    pub what: String,
+    /// The file and line of the fault, or else of the method.
+    pub place: Option<String>,
+/// Whether the watchdog had to end it.
+pub overran: bool,
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let place = self.place.as_ref().map_or(String::new(), |place| format!("{place}: "));
+        write!(out, "{place}`{}` {}", self.method, self.what)
+    }
+}
+
+#[derive(Default)]
+struct Log {
+    tail: String,
+    bytes: usize,
+}
+
+pub struct GameProcess {
+    // The child must be gone before its folder is removed, so it is dropped first.
+    child: Guarded,
+    _scratch: TempDir,
+    program: Arc<Program>,
+    replies: Receiver<io::Result<Reply>>,
+    log_ending: Receiver<Log>,
+    log: Log,
+    watchdog: Watchdog,
+}
+
+impl GameProcess {
+    /// Starts the program. Its replies may take `patience` in all, until that is renewed.
+    pub fn start(program: &Arc<Program>, patience: Duration) -> anyhow::Result<Self> {
+        let (scratch, executable) = (program.sandbox.scratch()?, program.executable());
+        let mut command = program.sandbox.command(Job::Game, &executable, scratch.path(), &[&executable])?;
+        let live = program.purpose == Purpose::Play;
+        command.arg(if live { "real" } else { "simulated" });
+        let started = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+        let mut child = Guarded(started.context("cannot start the game")?);
+
+        let mut pipe = BufReader::new(child.0.stdout.take().context("the game has no output")?);
+        let (sender, replies) = mpsc::sync_channel(8);
+        std::thread::spawn(move || {
+            loop {
+                let reply = wire::receive(&mut pipe);
+                let ended = reply.is_err();
+                if sender.send(reply).is_err() || ended {
+                    break;
+                }
+            }
+        });
+        let pipe = child.0.stderr.take().context("the game has no log")?;
+        let (sender, log_ending) = mpsc::channel();
+        std::thread::spawn(move || sender.send(read_log(pipe, live)));
+
+        // A virus scanner may hold up a new program for seconds, which is not the student's doing.
+        let watchdog = Watchdog::new(&child.0, limits(Duration::from_secs(60)));
+        let program = program.clone();
+        let mut process =
+            Self { child, _scratch: scratch, program, replies, log_ending, log: Log::default(), watchdog };
+        match process.next_reply("main") {
+            Ok(_) => process.renew_patience(patience),
+            Err(Stop::Error(error)) => return Err(error),
+            Err(Stop::Fault(fault)) => {
+                return Err(anyhow!(
+                    "the game's process did not start: it {}. {}",
+                    fault.what,
+                    process.log.tail
+                ));
+            }
+        }
+        Ok(process)
+    }
+
+    pub fn renew_patience(&mut self, patience: Duration) {
+        self.watchdog = Watchdog::new(&self.child.0, limits(patience));
+    }
+
+    /// Sends the requests together, then passes each reply to `take`. They must fit in a pipe's buffer.
+    pub fn exchange(&mut self, requests: &[Request], take: &mut dyn FnMut(Reply)) -> Result<(), Stop> {
+        let bytes: Vec<u8> = requests.iter().flat_map(wire::encode).collect();
+        // If the game has gone, the missing reply tells us how.
+        _ = self.child.0.stdin.as_mut().map(|pipe| pipe.write_all(&bytes));
+        for request in requests {
+            let reply = self.next_reply(request.method())?;
+            let fits = match request {
+                Request::DeltaTime { .. } => matches!(reply, Reply::Timed(_)),
+                Request::Draw => matches!(reply, Reply::Picture { .. }),
+                _ => reply == Reply::Done,
+            };
+            if !fits {
+                return Err(Stop::Fault(self.fault(request.method(), GARBLED, "")));
+            }
+            take(reply);
+        }
+        Ok(())
+    }
+
+    /// Ends the process, and returns the end of what it printed.
+    pub fn finish(mut self) -> String {
+        self.end();
+        std::mem::take(&mut self.log.tail)
+    }
+
+    fn next_reply(&mut self, method: &'static str) -> Result<Reply, Stop> {
+        loop {
+            if let Some(overrun) = self.watchdog.look()? {
+                return Err(self.overran(method, overrun));
+            }
+            return match self.replies.recv_timeout(TICK) {
+                Err(RecvTimeoutError::Timeout) => continue,
+                Ok(Ok(Reply::Broke { what, place })) => Err(Stop::Fault(self.fault(method, &what, &place))),
+                Ok(Ok(reply)) => Ok(reply),
+                Ok(Err(error)) if error.kind() == io::ErrorKind::InvalidData => {
+                    Err(Stop::Fault(self.fault(method, GARBLED, "")))
+                }
+                Ok(Err(_)) | Err(RecvTimeoutError::Disconnected) => Err(self.died(method)),
+            };
+        }
+    }
+
+    fn overran(&mut self, method: &'static str, overrun: Overrun) -> Stop {
+        let place = self.ask_where().unwrap_or_default();
+        self.end();
+        let what = match overrun {
+            Overrun::Memory => OUT_OF_MEMORY,
+            Overrun::Time if self.log.bytes > FLOOD && self.program.purpose == Purpose::Check => {
+                "never returned, and kept printing: an endless loop with endless output"
+            }
+            Overrun::Time => "never returned, so it ran out of time: an endless loop or a hang",
+        };
+        Stop::Fault(Fault { overran: true, ..self.fault(method, what, &place) })
+    }
+
+    /// The line on which a live game is stuck. Under the checklist it would differ from run to run.
+    fn ask_where(&mut self) -> Option<String> {
+        if cfg!(not(unix)) || self.program.purpose != Purpose::Play {
+            return None;
+        }
+        // SAFETY: `kill` takes no pointers, and the child has not been waited for, so the ID is its own.
+        #[cfg(unix)]
+        unsafe {
+            libc::kill(self.child.0.id() as libc::pid_t, libc::SIGALRM)
+        };
+        match self.replies.recv_timeout(Duration::from_secs(2)) {
+            Ok(Ok(Reply::Broke { place, .. })) => Some(place),
+            _ => None,
+        }
+    }
+
+    fn died(&mut self, method: &'static str) -> Stop {
+        const WINDOWS_STACK_OVERFLOW: i32 = 0xC000_00FD_u32 as i32;
+        let status = self.end();
+        #[cfg(unix)]
+        if std::os::unix::process::ExitStatusExt::signal(&status.unwrap_or_default()) == Some(libc::SIGKILL) {
+            return Stop::Error(anyhow!(
+                "something outside pong killed the game. Is the machine out of memory?"
+            ));
+        }
+        let what = match status.and_then(|status| status.code()) {
+            _ if self.log.tail.contains("memory allocation of") => OUT_OF_MEMORY.to_owned(),
+            None | Some(WINDOWS_STACK_OVERFLOW) => {
+                "crashed, most likely with a stack overflow: does a function keep calling itself?".to_owned()
+            }
+            Some(code) => {
+                format!("made the program exit early, with status {code}. A game ends through `is_running`")
+            }
+        };
+        Stop::Fault(self.fault(method, &what, ""))
+    }
+
+    fn fault(&self, method: &'static str, what: &str, place: &str) -> Fault {
+        let told = (!place.is_empty()).then(|| self.program.localize(&text::shortened(place, 200)));
+        let place = told.or_else(|| self.program.source.place_of(method));
+        Fault { method, what: text::shortened(what, 500), place, overran: false }
+    }
+
+    fn end(&mut self) -> Option<std::process::ExitStatus> {
+        let status = self.child.kill().ok();
+        if let Ok(log) = self.log_ending.recv_timeout(Duration::from_secs(1)) {
+            self.log = log;
+        }
+        status
+    }
+}
+
+const GARBLED: &str = "wrote into pong's own pipe";
+const OUT_OF_MEMORY: &str = "ran away with memory: does a list keep growing? The limit is 128 MiB";
+
+fn limits(patience: Duration) -> Limits {
+    Limits { cpu: patience, asleep: patience, memory: Job::Game.max_memory() }
+}
+
+fn read_log(mut pipe: ChildStderr, echo: bool) -> Log {
+    let (mut tail, mut bytes, mut chunk) = (VecDeque::new(), 0, [0; 16 * 1024]);
+    while let Ok(length @ 1..) = pipe.read(&mut chunk) {
+        if echo {
+            _ = io::stdout().write_all(&chunk[..length]).and_then(|()| io::stdout().flush());
+        }
+        bytes += length;
+        tail.extend(&chunk[..length]);
+        tail.drain(..tail.len().saturating_sub(LOG_TAIL));
+        // Waking for each of `dbg!`'s many tiny writes would be charged to the game's CPU time.
+        if length < chunk.len() {
+            std::thread::sleep(Duration::from_millis(1));
+        }
+    }
+    Log { tail: String::from_utf8_lossy(tail.make_contiguous()).into_owned(), bytes }
+}

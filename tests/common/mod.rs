@@ -1,0 +1,119 @@
+//! What every test and benchmark needs in order to run `pong` as a user would, but in isolation.
+
+// Each test program uses a different part of this.
+#![allow(dead_code)]
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+use std::time::{Duration, Instant};
+use tempfile::TempDir;
+
+pub const PONG: &str = env!("CARGO_BIN_EXE_pong");
+pub const REPO: &str = env!("CARGO_MANIFEST_DIR");
+pub const MODEL: &str = include_str!("../../src/game.rs");
+pub const LAB_LEVEL: &str = include_str!("../../levels/lab.toml");
+
+pub fn cache() -> PathBuf {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).join("pong-cache")
+}
+
+/// `text` with `old`, which must be there exactly once, replaced.
+#[track_caller]
+pub fn edit(text: &str, old: &str, new: &str) -> String {
+    assert_eq!(text.matches(old).count(), 1, "expected exactly one `{old}`");
+    text.replace(old, new)
+}
+
+/// Waits for something that is sure to happen. The limit is only there to end a failing test.
+#[track_caller]
+pub fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
+    let start = Instant::now();
+    loop {
+        if let Some(found) = attempt() {
+            return found;
+        }
+        assert!(start.elapsed() < Duration::from_secs(90), "gave up waiting until {what}");
+        std::thread::sleep(Duration::from_millis(25));
+    }
+}
+
+/// A user's folder, with a space and an accent in its name.
+pub struct Desk(TempDir);
+
+impl Desk {
+    pub fn new() -> Self {
+        let desk = Self(tempfile::Builder::new().prefix("pong tést ").tempdir().unwrap());
+        fs::create_dir(desk.path(".tmp")).unwrap();
+        desk
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> PathBuf {
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(&path, contents).unwrap();
+        path
+    }
+
+    #[track_caller]
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(PONG);
+        command.args(arguments).current_dir(self.0.path()).stdin(Stdio::null());
+        command.env("PONG_CACHE_DIR", cache()).env("TMPDIR", self.path(".tmp"));
+        command.env("XDG_CONFIG_HOME", self.path(".config")).env("XDG_DATA_HOME", self.path(".data"));
+        for name in ["DISPLAY", "WAYLAND_DISPLAY", "NO_COLOR", "CLICOLOR_FORCE", "CI"] {
+            command.env_remove(name);
+        }
+        command
+    }
+
+    pub fn pong(&self, arguments: &[&str]) -> Ran {
+        self.command(arguments).output().unwrap().into()
+    }
+
+    /// The processes that are still running from this desk's scratch folders.
+    pub fn stragglers(&self) -> Vec<PathBuf> {
+        let processes = fs::read_dir("/proc").into_iter().flatten().flatten();
+        let folders = processes.filter_map(|process| fs::read_link(process.path().join("cwd")).ok());
+        folders.filter(|folder| folder.starts_with(self.path(".tmp"))).collect()
+    }
+}
+
+#[derive(Debug)]
+pub struct Ran {
+    pub status: Option<i32>,
+    pub out: String,
+    pub err: String,
+}
+
+impl From<Output> for Ran {
+    fn from(output: Output) -> Self {
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        Self { status: output.status.code(), out: text(&output.stdout), err: text(&output.stderr) }
+    }
+}
+
+impl Ran {
+    /// Asserts the exit status, and that each phrase was printed on one stream or the other.
+    #[track_caller]
+    pub fn expect(self, status: i32, phrases: &[&str]) -> Self {
+        let all = format!("{}{}", self.out, self.err);
+        assert_eq!(self.status, Some(status), "{all}");
+        for phrase in phrases {
+            assert!(all.contains(phrase), "`{phrase}` is not in:\n{all}");
+        }
+        self
+    }
+
+    pub fn json(&self) -> serde_json::Value {
+        serde_json::from_str(&self.out).unwrap_or_else(|error| panic!("{error} in {self:?}"))
+    }
+}
