@@ -28,7 +28,12 @@ pub enum Subject {
 
 impl Subject {
     /// Returns what the game printed, and whether it answered every request.
-    fn perform(&self, requests: &[Request], patience: Duration, take: &mut dyn FnMut(Reply)) -> (String, Result<(), Stop>) {
+    fn perform(
+        &self,
+        requests: &[Request],
+        patience: Duration,
+        take: &mut dyn FnMut(Reply),
+    ) -> (String, Result<(), Stop>) {
         match self {
             Subject::Student(program) => match GameProcess::start(program, patience) {
                 Ok(mut process) => {
@@ -52,7 +57,7 @@ pub struct Bench {
     done: Vec<(Vec<Request>, Verdict<Arc<Trace>>)>,
     /// The trace that was asked for last.
     pub latest: Option<Arc<Trace>>,
- hangs: usize,
+    hangs: usize,
 }
 
 impl Bench {
@@ -64,7 +69,7 @@ impl Bench {
         let known = self.done.iter().position(|(requests, _)| *requests == script.requests);
         let index = known.unwrap_or_else(|| {
             let entry = (script.requests.clone(), self.perform(script));
-self.done.push(entry);
+            self.done.push(entry);
             self.done.len() - 1
         });
         let trace = self.done[index].1.clone()?;
@@ -83,22 +88,23 @@ self.done.push(entry);
         };
         let (mut asked, mut next) = (requests.iter(), Shot::default());
         let patience = if self.hangs < HANGS_FORGIVEN { PATIENCE } else { WORN_PATIENCE };
-let (output, ending) = self.subject.perform(&requests, patience, &mut |reply| match (asked.next(), reply) {
-            (Some(Request::ProcessInput(keys)), _) => next.keys = *keys,
-            (Some(Request::Update(dt)), _) => next.dt = *dt,
-            (_, Reply::Timed(timing)) => trace.timings.push(timing),
-            (_, Reply::Picture { canvas, running }) => {
-                trace.ended = trace.ended.or((!running).then_some(trace.shots.len()));
-                trace.shots.push(Shot { picture: thinned(canvas), ..std::mem::take(&mut next) });
-            }
-            _ => {}
-        });
+        let (output, ending) =
+            self.subject.perform(&requests, patience, &mut |reply| match (asked.next(), reply) {
+                (Some(Request::ProcessInput(keys)), _) => next.keys = *keys,
+                (Some(Request::Update(dt)), _) => next.dt = *dt,
+                (_, Reply::Timed(timing)) => trace.timings.push(timing),
+                (_, Reply::Picture { canvas, running }) => {
+                    trace.ended = trace.ended.or((!running).then_some(trace.shots.len()));
+                    trace.shots.push(Shot { picture: thinned(canvas), ..std::mem::take(&mut next) });
+                }
+                _ => {}
+            });
         let trace = Arc::new(Trace { output, ..trace });
         match ending {
             Ok(()) => Ok(trace),
             Err(Stop::Error(error)) => Err(Finding::Error(format!("{error:#}"))),
             Err(Stop::Fault(fault)) => {
-self.hangs += usize::from(fault.overran);
+                self.hangs += usize::from(fault.overran);
                 let failure =
                     trace.failure(trace.last(), format!("`{}` returns.", fault.method), fault.to_string());
                 let hint = "Start at that line, and ask which values get there in this scenario.".to_owned();

@@ -86,14 +86,3 @@ fn require_playable(file: &TomlFile, setup: &Setup) -> Result<()> {
     let cause = "the ball would never reach the paddle: it must move sideways by 1 px/s or more";
     file.require(setup.ball_velocity.x.abs() >= 1.0, "ball.velocity", cause)
 }
-
-/// What the level means, a line for each part.
-pub fn describe(setup: &Setup) -> Vec<String> {
-    let Setup { court, wall_thickness, paddle, paddle_speed, ball, ball_velocity } = setup;
-    vec![
-        format!("court: {} x {}, with {wall_thickness} px walls and the left side open", court.x, court.y),
-        format!("paddle: {} x {} at {}, {paddle_speed} px/s", paddle.size.x, paddle.size.y, paddle.pos),
-        format!("ball: {} px at {}, served at {ball_velocity} px/s", ball.size.x, ball.pos),
-        "ends: when the ball leaves on the left".to_owned(),
-    ]
-}

@@ -29,3 +29,9 @@ pub fn velocity(file: &TomlFile, key: &str, parts: &[f32], max_speed: f32) -> Re
     file.require((1.0..=max_speed).contains(&speed), key, cause)?;
     Ok(velocity)
 }
+
+pub fn size(file: &TomlFile, key: &str, width: f32, height: f32, court: Vec2) -> Result<Vec2> {
+    file.within(&format!("{key}.width"), width, 1.0..=court.x)?;
+    file.within(&format!("{key}.height"), height, 1.0..=court.y)?;
+    Ok(Vec2::new(width, height))
+}

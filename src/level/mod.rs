@@ -1,6 +1,9 @@
 //! Level files: finding one, reading it, and refusing one that cannot be played.
 
+mod arcade;
+mod bricks;
 mod lab;
+mod meaning;
 mod measures;
 
 use crate::lab::Setup;
@@ -12,7 +15,15 @@ use serde::Deserialize;
 use std::path::{Path, PathBuf};
 
 /// The levels inside the binary, in the menu's order.
-const BUILT_IN: &[(&str, &str)] = &[("lab", include_str!("../../levels/lab.toml"))];
+const BUILT_IN: &[(&str, &str)] = &[
+    ("lab", include_str!("../../levels/lab.toml")),
+    ("rally", include_str!("../../levels/rally.toml")),
+    ("classic", include_str!("../../levels/classic.toml")),
+    ("duel", include_str!("../../levels/duel.toml")),
+    ("multiball", include_str!("../../levels/multiball.toml")),
+    ("bricks", include_str!("../../levels/bricks.toml")),
+    ("roam", include_str!("../../levels/roam.toml")),
+];
 
 /// The keys of [`Heading`], which both kinds of level share.
 const HEADING: &[&str] = &["game", "name", "description"];
@@ -29,6 +40,7 @@ struct Heading {
 #[serde(rename_all = "lowercase")]
 enum Kind {
     Lab,
+    Arcade,
 }
 
 #[derive(Clone, Debug)]
@@ -43,12 +55,18 @@ pub struct Level {
 #[derive(Clone, Debug)]
 pub enum Rules {
     Lab(Setup),
+    Arcade(Box<crate::arcade::Rules>),
 }
 
 impl Level {
     pub fn parse(file: TomlFile) -> Result<Self> {
         let heading: Heading = file.parse()?;
-        let rules = match heading.game.unwrap_or(Kind::Lab) {
+        let Some(kind) = heading.game else {
+            return Err(file
+                .error("game", r#"`game` is missing. A level starts with game = "lab" or game = "arcade""#));
+        };
+        let rules = match kind {
+            Kind::Arcade => Rules::Arcade(Box::new(arcade::parse(&file)?)),
             Kind::Lab => Rules::Lab(lab::parse(&file)?),
         };
         let name = text::one_line(&heading.name.unwrap_or_else(|| stem(Path::new(&file.name))));
@@ -58,13 +76,15 @@ impl Level {
     pub fn court(&self) -> Vec2 {
         match &self.rules {
             Rules::Lab(setup) => setup.court,
+            Rules::Arcade(rules) => rules.court,
         }
     }
 
     /// What the level means, a line for each part.
     pub fn describe(&self) -> Vec<String> {
         match &self.rules {
-            Rules::Lab(setup) => lab::describe(setup),
+            Rules::Lab(setup) => meaning::of_lab(setup),
+            Rules::Arcade(rules) => meaning::of_arcade(rules),
         }
     }
 }

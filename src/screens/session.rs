@@ -35,7 +35,7 @@ pub struct Session {
 
 impl Session {
     pub fn new(level: &Level, autoplay: bool) -> Self {
-        let Rules::Lab(setup) = &level.rules;
+        let Rules::Lab(setup) = &level.rules else { unreachable!() };
         let phase = if autoplay { Phase::Playing } else { Phase::Ready };
         let autoplay = autoplay.then_some(Keys::NONE);
         Self { court: level.court(), game: Game::new(setup), phase, autoplay, seconds: 0.0, closed: false }

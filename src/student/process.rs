@@ -40,8 +40,8 @@ pub struct Fault {
     pub what: String,
     /// The file and line of the fault, or else of the method.
     pub place: Option<String>,
-/// Whether the watchdog had to end it.
-pub overran: bool,
+    /// Whether the watchdog had to end it.
+    pub overran: bool,
 }
 
 impl fmt::Display for Fault {

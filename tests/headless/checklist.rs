@@ -83,7 +83,8 @@ fn a_failure_gives_numbers_and_the_frame() {
 #[test]
 fn printing_changes_nothing() {
     let fault = ("0.033)", "0.05)");
-    let noisy = format!("print!(\"{{dt}}\"); dbg!(&self.setup, &self.setup, &self.setup); {}", solutions::MOVE_BALL);
+    let noisy =
+        format!("print!(\"{{dt}}\"); dbg!(&self.setup, &self.setup, &self.setup); {}", solutions::MOVE_BALL);
     let checks = |edits| serde_json::to_value(check(&solution(edits)).checks).unwrap();
     assert_eq!(checks(&[fault]), checks(&[fault, (solutions::MOVE_BALL, &noisy)]));
 }
