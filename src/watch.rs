@@ -19,7 +19,7 @@ impl<T: Send + 'static> Watch<T> {
     /// Sends `react(contents)` whenever `read` returns something new. Both run on a thread of their
     /// own. Contents must hold still for one interval, so a half-written file is never reported.
     pub fn start<C: PartialEq + Clone + Send + 'static>(
-        mut known: Option<C>,
+        mut known: C,
         read: impl Fn() -> C + Send + 'static,
         react: impl Fn(C) -> T + Send + 'static,
     ) -> Self {
@@ -29,10 +29,10 @@ impl<T: Send + 'static> Watch<T> {
         std::thread::spawn(move || {
             let mut previous = known.clone();
             while watched.strong_count() > 0 {
-                let contents = Some(read());
-                if contents != known && (contents == previous || known.is_none()) {
-                    known.clone_from(&contents);
-                    _ = contents.clone().map(|contents| sender.send(react(contents)));
+                let contents = read();
+                if contents != known && contents == previous {
+                    known = contents.clone();
+                    _ = sender.send(react(contents.clone()));
                 }
                 previous = contents;
                 std::thread::sleep(INTERVAL);

@@ -10,8 +10,10 @@ mod process;
 mod remote;
 pub mod starter;
 pub mod wire;
+mod workbench;
 
 pub use compile::{Program, Purpose};
 pub use kit::Kit;
 pub use process::{Fault, GameProcess, Stop};
 pub use remote::Remote;
+pub use workbench::{Build, Workbench};

@@ -1,0 +1,7 @@
+//! Recordings: a level and `(dt, keys)` for each frame are all it takes to play a game again.
+
+mod format;
+mod playback;
+
+pub use format::{Frame, Recorder, Recording};
+pub use playback::{Playback, first_difference};

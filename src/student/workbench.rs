@@ -1,0 +1,50 @@
+//! A student's game that is built again whenever they save it.
+
+use super::{Kit, Program, Purpose};
+use crate::sandbox::Sandbox;
+use crate::submission::Source;
+use crate::watch::Watch;
+use anyhow::Result;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+#[derive(Clone)]
+pub enum Build {
+    Built(Arc<Program>),
+    /// The compiler's messages, or why there was nothing to compile.
+    Failed(String),
+}
+
+pub struct Workbench {
+    pub path: PathBuf,
+    pub build: Build,
+    saves: Watch<Build>,
+}
+
+impl Workbench {
+    /// Builds the game once now. Later builds happen in the background.
+    pub fn open(source: Source, path: &Path, kit: Kit) -> Result<Self> {
+        let code = |source| Source { readme: None, ..source };
+        let source = code(source);
+        let build = compile(&kit, &source)?;
+        let watched = path.to_owned();
+        let read = move || Source::load(&watched).map(code).map_err(|error| format!("{error:#}"));
+        let saves = Watch::start(Ok(source), read, move |source| {
+            let build =
+                source.and_then(|source| compile(&kit, &source).map_err(|error| format!("{error:#}")));
+            build.unwrap_or_else(Build::Failed)
+        });
+        Ok(Self { path: path.to_owned(), build, saves })
+    }
+
+    /// Takes the newest build, and says whether there was one.
+    pub fn refresh(&mut self) -> bool {
+        self.saves.changes.try_iter().last().map(|build| self.build = build).is_some()
+    }
+}
+
+/// Playing is the student's own code on their own machine, so it is not confined.
+fn compile(kit: &Kit, source: &Source) -> Result<Build> {
+    let built = Program::build(kit, source, Sandbox::default(), Purpose::Play)?;
+    Ok(built.map_or_else(Build::Failed, |program| Build::Built(Arc::new(program))))
+}
