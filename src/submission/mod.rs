@@ -46,7 +46,7 @@ impl Source {
         if usual.symlink_metadata().is_ok_and(|file| file.is_file()) && !path.join("src").is_symlink() {
             return Self::load_file(usual.strip_prefix(".").unwrap_or(&usual));
         }
-        let found = Self::find(&tree::list_folder(path, 6)?);
+        let found = Self::find(&tree::list_folder(path, tree::MAX_DEPTH)?);
         let source = found.with_context(|| format!("in {}", path.display()))?;
         let shown = path.strip_prefix(".").unwrap_or(path).join(&source.shown).display().to_string();
         Ok(Self { shown, ..source })
@@ -56,7 +56,7 @@ impl Source {
         let folder = std::path::absolute(path)?.with_file_name("");
         let modules = folder.join("game");
         let listed = if modules.is_dir() && !modules.is_symlink() {
-            tree::list_folder(&modules, 6)?
+            tree::list_folder(&modules, tree::MAX_DEPTH)?
         } else {
             Vec::new()
         };
@@ -151,7 +151,7 @@ fn is_named_game(name: &str) -> bool {
     })
 }
 
-fn is_readme(entry: &Entry) -> bool {
+pub fn is_readme(entry: &Entry) -> bool {
     let name = entry.name().to_lowercase();
     name == "readme"
         || name.starts_with("readme") && (entry.has_extension("md") || entry.has_extension("txt"))

@@ -15,7 +15,8 @@ use zip::ZipArchive;
 /// The limits on one student's zip: as it is, and unpacked without its ignored folders.
 const MAX_ZIP: u64 = 512 * MIB;
 const MAX_UNPACKED: u64 = 256 * MIB;
-const MAX_DEPTH: usize = 12;
+/// How many folders down a game is looked for.
+pub const MAX_DEPTH: usize = 8;
 const MAX_ENTRIES: usize = 200_000;
 
 #[derive(Clone)]
@@ -27,7 +28,8 @@ pub struct Entry {
 
 #[derive(Clone)]
 pub enum Content {
-    Folder,
+    /// With its place, if it is on disk.
+    Folder(Option<PathBuf>),
     Disk(PathBuf),
     Zipped {
         archive: Arc<Mutex<ZipArchive<File>>>,
@@ -49,7 +51,7 @@ impl Entry {
     }
 
     pub fn is_folder(&self) -> bool {
-        matches!(self.content, Content::Folder)
+        matches!(self.content, Content::Folder(_))
     }
 
     pub fn shown(&self) -> String {
@@ -88,7 +90,7 @@ impl Entry {
             Content::Zipped { archive, index, .. } => {
                 with(&mut archive.lock().unwrap_or_else(|poison| poison.into_inner()).by_index(*index)?)
             }
-            Content::Folder => bail!("it is a folder"),
+            Content::Folder(_) => bail!("it is a folder"),
             Content::Unreadable(cause) => bail!("{cause}"),
         };
         read().with_context(|| format!("cannot read {}", self.shown()))
@@ -107,7 +109,7 @@ pub fn require_modest(entries: &[Entry]) -> Result<()> {
 }
 
 /// Build output, version control, and what file managers leave behind.
-pub fn is_ignored(name: &str) -> bool {
+fn is_ignored(name: &str) -> bool {
     let litter = ["target", "__MACOSX", "Thumbs.db", "desktop.ini"];
     name.starts_with('.') || litter.iter().any(|litter| litter.eq_ignore_ascii_case(name))
 }
@@ -117,12 +119,14 @@ const LINK: &str = "it is a link, and links are not followed";
 /// Everything under `root`, down to `depth` folders.
 pub fn list_folder(root: &Path, depth: usize) -> Result<Vec<Entry>> {
     std::fs::read_dir(root).with_context(|| format!("cannot read {}", root.display()))?;
-    let walk = walkdir::WalkDir::new(root).min_depth(1).max_depth(depth.min(MAX_DEPTH)).sort_by_file_name();
+    let walk = walkdir::WalkDir::new(root).min_depth(1).max_depth(depth).sort_by_file_name();
     let mut entries = Vec::new();
     for found in walk.into_iter().filter_entry(|found| !is_ignored(&found.file_name().to_string_lossy())) {
         ensure!(entries.len() < MAX_ENTRIES, "{} holds more than {MAX_ENTRIES} files", root.display());
         let (path, content) = match &found {
-            Ok(found) if found.file_type().is_dir() => (found.path(), Content::Folder),
+            Ok(found) if found.file_type().is_dir() => {
+                (found.path(), Content::Folder(Some(found.path().to_owned())))
+            }
             Ok(found) if found.file_type().is_file() => {
                 (found.path(), Content::Disk(found.path().to_owned()))
             }
@@ -154,7 +158,7 @@ pub fn list_zip(file: File) -> Result<Vec<Entry>> {
             continue;
         }
         let content = if item.is_dir() {
-            Content::Folder
+            Content::Folder(None)
         } else if item.is_symlink() {
             Content::Unreadable(LINK.to_owned())
         } else {

@@ -1,0 +1,98 @@
+//! The results folder. Nothing in it changes until the whole class is graded.
+//!
+//! Files are written under a hidden folder and renamed into place at the end. A list of hashes tells
+//! our own earlier files, which are replaced, from any that the instructor edited, which are kept aside.
+
+use crate::files;
+use anyhow::{Context, Result, anyhow};
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::path::{Component, Path, PathBuf};
+use std::sync::Mutex;
+
+const LEDGER: &str = ".pong-files";
+const STAGING: &str = ".pong-staging";
+
+pub struct Output {
+    folder: PathBuf,
+    /// The hash of each staged file, by its final name.
+    staged: Mutex<BTreeMap<String, String>>,
+    _lock: File,
+}
+
+impl Output {
+    pub fn open(folder: &Path) -> Result<Self> {
+        let open = || -> Result<Self> {
+            fs::create_dir_all(folder)?;
+            let lock = File::create(folder.join(".pong-lock"))?;
+            if let Err(fs::TryLockError::WouldBlock) = lock.try_lock() {
+                return Err(anyhow!("another `pong grade` is writing there"));
+            }
+            _ = fs::remove_dir_all(folder.join(STAGING));
+            fs::create_dir(folder.join(STAGING))?;
+            Ok(Self { folder: folder.to_owned(), staged: Mutex::default(), _lock: lock })
+        };
+        open().with_context(|| format!("cannot write to {}", folder.display()))
+    }
+
+    /// Whether a folder holds the results of an earlier run.
+    pub fn is_results(folder: &Path) -> bool {
+        folder.join(LEDGER).is_file() && !folder.join("src").exists()
+    }
+
+    pub fn stage(&self, name: &str, text: &str) -> Result<()> {
+        fs::write(self.staging_path(name), text)
+            .with_context(|| format!("cannot write {}", self.folder.join(name).display()))?;
+        self.staged
+            .lock()
+            .unwrap_or_else(|poison| poison.into_inner())
+            .insert(name.to_owned(), files::sha256([text]));
+        Ok(())
+    }
+
+    /// Moves everything into place. Returns the new names of the files that had to be kept aside.
+    pub fn publish(mut self) -> Result<Vec<PathBuf>> {
+        let staged = std::mem::take(self.staged.get_mut().unwrap_or_else(|poison| poison.into_inner()));
+        let ledger = self.folder.join(LEDGER);
+        let earlier: BTreeMap<String, String> =
+            fs::read(&ledger).ok().and_then(|json| serde_json::from_slice(&json).ok()).unwrap_or_default();
+        let untouched = |name: &String| {
+            fs::read(self.folder.join(name))
+                .is_ok_and(|bytes| earlier.get(name) == Some(&files::sha256([bytes])))
+        };
+        self.stage(LEDGER, &serde_json::to_string(&staged)?)?;
+
+        let mut kept = Vec::new();
+        for name in staged.keys() {
+            let path = self.folder.join(name);
+            if path.symlink_metadata().is_ok() && !untouched(name) {
+                kept.push(files::keep_aside(&path)?);
+            }
+            fs::create_dir_all(path.parent().unwrap_or(&self.folder))
+                .and_then(|()| fs::rename(self.staging_path(name), &path))
+                .with_context(|| {
+                    format!("cannot write {}. Is it open in another program?", path.display())
+                })?;
+        }
+        let inside =
+            |name: &String| Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
+        for stale in
+            earlier.keys().filter(|name| !staged.contains_key(*name) && inside(name) && untouched(name))
+        {
+            _ = fs::remove_file(self.folder.join(stale));
+        }
+        fs::rename(self.staging_path(LEDGER), &ledger)
+            .with_context(|| format!("cannot write {}", ledger.display()))?;
+        Ok(kept)
+    }
+
+    fn staging_path(&self, name: &str) -> PathBuf {
+        self.folder.join(STAGING).join(files::sha256([name]))
+    }
+}
+
+impl Drop for Output {
+    fn drop(&mut self) {
+        _ = fs::remove_dir_all(self.folder.join(STAGING));
+    }
+}

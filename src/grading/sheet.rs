@@ -1,0 +1,51 @@
+//! `grades.csv`.
+
+use super::Graded;
+use crate::checklist::{Rubric, VERSION};
+use crate::text;
+use anyhow::Result;
+
+pub fn grades(class: &[Graded], rubric: &Rubric) -> Result<String> {
+    // Without the byte order mark, Excel garbles accented names.
+    let mut csv = csv::WriterBuilder::new()
+        .terminator(csv::Terminator::CRLF)
+        .from_writer("\u{feff}".as_bytes().to_vec());
+    let ids = rubric.checks.iter().map(|(check, _)| check.id);
+    let extras =
+        ["status", "note", "flag", "late", "canvas_id", "page", "version", "rubric_hash", "source_hash"];
+    csv.write_record(["student", "score", "max_score"].into_iter().chain(ids).chain(extras))?;
+
+    let (max_score, rubric_hash) = (rubric.max_score(), rubric.hash());
+    for graded in class {
+        let number = |value: Option<f64>| value.map_or(String::new(), |value| value.to_string());
+        let checks = (0..rubric.checks.len()).map(|index| match graded.checks.get(index) {
+            Some(outcome) if outcome.is_note() || outcome.points.is_none() => {
+                outcome.status.word().to_owned()
+            }
+            outcome => number(outcome.and_then(|outcome| outcome.points)),
+        });
+        let extras = [
+            graded.standing.words(),
+            &graded.note,
+            graded.flag.unwrap_or_default(),
+            if graded.student.late { "late" } else { "" },
+            graded.student.canvas_id.as_deref().unwrap_or_default(),
+            &graded.page,
+            VERSION,
+            &rubric_hash,
+            graded.source_hash.as_deref().unwrap_or_default(),
+        ];
+        let opening = [as_text(&graded.label), number(graded.score), max_score.to_string()];
+        csv.write_record(opening.into_iter().chain(checks).chain(extras.map(as_text)))?;
+    }
+    Ok(String::from_utf8(csv.into_inner()?)?)
+}
+
+/// A cell that a spreadsheet shows and never runs as a formula, also where it splits on semicolons.
+pub fn as_text(cell: &str) -> String {
+    let guarded = |part: &str| {
+        let formula = part.trim_start().starts_with(['=', '+', '-', '@']);
+        format!("{}{part}", if formula { "'" } else { "" })
+    };
+    text::one_line(cell).split(';').map(guarded).collect::<Vec<_>>().join(";")
+}
