@@ -6,7 +6,7 @@ use crate::ui::{self, SMALL};
 use glam::Vec2;
 use std::time::Duration;
 
-pub const HEIGHT: f32 = 186.0;
+pub const HEIGHT: f32 = 190.0;
 const BARS: usize = 90;
 const BAR_WIDTH: f32 = 5.0;
 const PLOT_HEIGHT: f32 = 138.0;
@@ -83,7 +83,7 @@ fn figures(stats: &FrameStats, pacer: &Pacer) -> [String; 7] {
         format!("swap  {:.1} ms of the wait", last.swap.as_secs_f32() * 1e3),
         format!("CPU   {:.0}% (main thread)", stats.cpu_share() * 100.0),
         format!("cap   {cap}"),
-        format!("VSync requested: {}", if pace.vsync { "on" } else { "off" }),
+        format!("VSync requested: {}", ui::on_off(pace.vsync)),
         format!("      seen: {observed}"),
     ]
 }

@@ -57,3 +57,18 @@ impl Stopwatch {
         self.previous.replace(now).map_or(clock.frame_budget(), |previous| now - previous).as_secs_f32()
     }
 }
+
+/// The frame limit and the stopwatch together, which is all that most screens need.
+#[derive(Clone, Debug, Default)]
+pub struct FrameTimer {
+    limiter: Limiter,
+    stopwatch: Stopwatch,
+}
+
+impl FrameTimer {
+    /// Waits for the next frame, and returns the seconds since the last, but at most `max_dt`.
+    pub fn delta_time(&mut self, clock: &Clock, max_dt: f32) -> f32 {
+        self.limiter.frame_limit(clock);
+        self.stopwatch.lap(clock).min(max_dt)
+    }
+}
