@@ -94,7 +94,10 @@ pub fn sha256(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
 }
 
 /// Writes files under `folder`, and the folders that they need. It never replaces a file.
-pub fn write_new<'a>(folder: &Path, files: impl IntoIterator<Item = (&'a str, &'a str)>) -> Result<()> {
+pub fn write_new<'a>(
+    folder: &Path,
+    files: impl IntoIterator<Item = (impl AsRef<Path>, &'a str)>,
+) -> Result<()> {
     files.into_iter().try_for_each(|(name, text)| {
         let path = folder.join(name);
         fs::create_dir_all(path.parent().unwrap_or(folder))

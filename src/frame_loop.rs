@@ -4,11 +4,10 @@ use crate::lab::{Canvas, Clock, Keys};
 use crate::screens::{Controls, Screen};
 use crate::settings::Settings;
 use crate::timing::{FrameLog, FrameTimes};
-use crate::ui;
 use crate::window::Window;
+use crate::{interrupt, ui};
 use anyhow::Result;
 use cpu_time::ThreadTime;
-use glam::Vec2;
 use std::time::Duration;
 
 pub struct FrameLoop {
@@ -24,12 +23,15 @@ pub struct FrameLoop {
 
 impl FrameLoop {
     pub fn open(
-        size: Vec2,
+        first: &dyn Screen,
         settings: Settings,
         most_frames: Option<u64>,
         log: Option<FrameLog>,
     ) -> Result<Self> {
-        let window = Window::open(size, settings.vsync)?;
+        let mut window = Window::open(first.size(), settings.vsync)?;
+        if first.has_sound() {
+            window.turn_on_sound();
+        }
         let controls = Controls::new(settings, window.claimed_hz());
         let clock = Clock::real(controls.pacer.frame_budget());
         Ok(Self {
@@ -41,6 +43,10 @@ impl FrameLoop {
             most_frames: most_frames.unwrap_or(u64::MAX),
             closed: false,
         })
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.controls.settings
     }
 
     /// Runs frames until the screen ends or the window closes.
@@ -82,20 +88,22 @@ impl FrameLoop {
     }
 
     /// False after the close button, or after the last of `--frames`.
-    pub fn is_open(&self) -> bool {
+    fn is_open(&self) -> bool {
         !self.closed && self.frames < self.most_frames
     }
 
     fn poll(&mut self, screen: &mut dyn Screen) -> Keys {
-        let keyboard = self.window.poll();
-        self.closed = self.window.should_close();
-        self.controls.process_input(keyboard, self.window.is_focused());
+        let (keyboard, gamepads) = self.window.poll();
+        self.closed = self.window.should_close() || interrupt::requested();
+        self.controls.process_input(keyboard | gamepads, self.window.is_focused());
         screen.use_controls(&mut self.controls);
-        self.controls.settings.translate(keyboard)
+        self.controls.settings.translate(keyboard) | gamepads
     }
 
     fn paint(&mut self, screen: &mut dyn Screen, picture: &Canvas) -> Result<()> {
         screen.frame_drawn(picture)?;
+        let volume = if self.controls.muted { 0.0 } else { self.controls.settings.volume as f32 / 100.0 };
+        picture.sounds.iter().for_each(|&sound| self.window.play(sound, volume));
         let mut overlay = Canvas::default();
         screen.draw_overlay(&mut overlay);
         self.controls.draw(&mut overlay);

@@ -9,12 +9,13 @@ pub const STATUS: u8 = 130;
 static REQUESTED: AtomicBool = AtomicBool::new(false);
 
 /// From now on the first Ctrl-C sets a flag, and only a second one ends the process outright.
-pub fn catch() -> Result<()> {
-    Ok(ctrlc::set_handler(|| {
+pub fn catch() {
+    // This fails when it has been done already, which is as good.
+    _ = ctrlc::set_handler(|| {
         if REQUESTED.swap(true, Ordering::Relaxed) {
             std::process::exit(STATUS.into());
         }
-    })?)
+    });
 }
 
 pub fn requested() -> bool {

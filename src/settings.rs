@@ -127,7 +127,7 @@ impl SettingsFile {
 
     /// Stores the given dotted keys. The rest of the file stays as it is, comments included, which
     /// is also why a flag from the command line never ends up in it.
-    pub fn save(&self, changes: &[(&str, Value)]) -> Result<()> {
+    pub fn save(&self, changes: &[(String, Value)]) -> Result<()> {
         let old =
             if self.0.exists() { TomlFile::read(&self.0)?.text } else { format!("version = {VERSION}\n") };
         files::require_unicode(&self.0, &old)?;
@@ -135,7 +135,7 @@ impl SettingsFile {
             old.parse().with_context(|| format!("cannot change {}", self.0.display()))?;
         for (key, value) in changes {
             let mut table: &mut dyn TableLike = document.as_table_mut();
-            let mut key = *key;
+            let mut key = key.as_str();
             if let Some((outer, inner)) = key.split_once('.') {
                 let item = entry(table, outer, toml_edit::table());
                 table = item.as_table_like_mut().with_context(|| format!("`{outer}` is not a table"))?;

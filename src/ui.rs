@@ -1,6 +1,6 @@
 //! The colours and small drawing helpers that every screen shares.
 
-use crate::lab::{Canvas, Color, Rect};
+use crate::lab::{Canvas, Color, Rect, Shape};
 use crate::text;
 use glam::Vec2;
 
@@ -88,4 +88,33 @@ pub fn problem(canvas: &mut Canvas, title: &str, message: &str) {
 /// The largest box with the proportions of `size` that fits in the middle of `area`.
 pub fn fit(size: Vec2, area: Rect) -> Rect {
     Rect::from_center(area.center(), size * (area.size / size).min_element())
+}
+
+/// Draws a picture of the given size into `area`, and returns how to map its boxes to there.
+pub fn embed(canvas: &mut Canvas, picture: &Canvas, size: Vec2, area: Rect) -> impl Fn(Rect) -> Rect + use<> {
+    let area = fit(size, area);
+    let scale = area.size.x / size.x;
+    let place = move |rect: Rect| Rect::new(area.pos + rect.pos * scale, rect.size * scale);
+    canvas.rect(area, picture.background.faded(1.0));
+    canvas.shapes.extend(picture.shapes.iter().cloned().map(|shape| match shape {
+        Shape::Box { role, rect, color } => Shape::Box { role, rect: place(rect), color },
+        Shape::Text { text, pos, size, color } => {
+            Shape::Text { text, pos: area.pos + pos * scale, size: size * scale, color }
+        }
+    }));
+    place
+}
+
+pub fn on_off(on: bool) -> &'static str {
+    if on { "on" } else { "off" }
+}
+
+/// One entry of a menu. The selected one has a paddle beside it.
+pub fn list_row(canvas: &mut Canvas, area: Rect, label: &str, selected: bool) {
+    if selected {
+        canvas.rect(area, PANEL);
+        canvas.rect(Rect::new(area.pos, area.size.with_x(8.0)), SKY);
+    }
+    let pos = Vec2::new(area.left() + 24.0, area.center().y - BODY / 2.0);
+    canvas.text(label, pos, BODY, if selected { INK } else { DIM });
 }

@@ -16,7 +16,7 @@ pub use rules::*;
 pub use world::{BallState, TICK, World};
 
 use crate::lab::{Canvas, Clock, Key, Keys, Playable};
-use crate::timing::{LAB_MAX_DT, Limiter, Stopwatch};
+use crate::timing::{FrameTimer, LAB_MAX_DT};
 use computer::Computer;
 use effects::Effects;
 use glam::DVec2;
@@ -44,8 +44,7 @@ pub struct Arcade {
     /// For each paddle, the computer that steers it.
     computers: Vec<Option<Computer>>,
     effects: Effects,
-    limiter: Limiter,
-    stopwatch: Stopwatch,
+    timer: FrameTimer,
     /// The sum of every dt, and the ticks that have been run to cover it.
     seconds: f64,
     ticks: u64,
@@ -67,8 +66,7 @@ impl Arcade {
             computers: computers.collect(),
             effects: Effects::new(&world),
             world,
-            limiter: Limiter::default(),
-            stopwatch: Stopwatch::default(),
+            timer: FrameTimer::default(),
             seconds: 0.0,
             ticks: 0,
             quit: false,
@@ -118,8 +116,7 @@ impl Arcade {
 
 impl Playable for Arcade {
     fn delta_time(&mut self, clock: &Clock) -> f32 {
-        self.limiter.frame_limit(clock);
-        self.stopwatch.lap(clock).min(LAB_MAX_DT)
+        self.timer.delta_time(clock, LAB_MAX_DT)
     }
 
     fn process_input(&mut self, keys: &Keys) {

@@ -104,6 +104,10 @@ pub enum Strength {
 
 impl Strength {
     pub const ALL: [Strength; 3] = [Strength::Easy, Strength::Normal, Strength::Hard];
+
+    pub fn name(self) -> &'static str {
+        ["easy", "normal", "hard"][self as usize]
+    }
 }
 
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq)]

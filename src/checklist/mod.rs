@@ -61,9 +61,9 @@ impl<'a> Exam<'a> {
     }
 
     /// The exam of a game that could not be found or read.
-    pub fn missing(cause: &anyhow::Error) -> Self {
+    pub fn missing(cause: &str) -> Self {
         let hint = "Run this in your project's folder, or name it. `pong new DIR` makes one.".to_owned();
-        let failure = Failure::new("Looked for the game.", "A file src/game.rs.", format!("{cause:#}"));
+        let failure = Failure::new("Looked for the game.", "A file src/game.rs.", cause);
         Self { source: None, bench: Err(Failure { hint, ..failure }), compiler: String::new() }
     }
 

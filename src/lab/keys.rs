@@ -40,6 +40,15 @@ pub struct Keys {
     pressed: u64,
 }
 
+/// The keys that are in either.
+impl std::ops::BitOr for Keys {
+    type Output = Keys;
+
+    fn bitor(self, other: Keys) -> Keys {
+        Keys { down: self.down | other.down, pressed: self.pressed | other.pressed }
+    }
+}
+
 impl Keys {
     pub const NONE: Keys = Keys { down: 0, pressed: 0 };
 

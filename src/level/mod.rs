@@ -15,7 +15,7 @@ use serde::Deserialize;
 use std::path::{Path, PathBuf};
 
 /// The levels inside the binary, in the menu's order.
-const BUILT_IN: &[(&str, &str)] = &[
+pub const BUILT_IN: &[(&str, &str)] = &[
     ("lab", include_str!("../../levels/lab.toml")),
     ("rally", include_str!("../../levels/rally.toml")),
     ("classic", include_str!("../../levels/classic.toml")),
@@ -80,6 +80,16 @@ impl Level {
         }
     }
 
+    /// The setup for a student's game, which can play no other kind of level.
+    pub fn lab_setup(&self) -> Result<&Setup> {
+        match &self.rules {
+            Rules::Lab(setup) => Ok(setup),
+            Rules::Arcade(_) => {
+                bail!("{} is an arcade level. --game needs one with game = \"lab\"", self.file.name)
+            }
+        }
+    }
+
     /// What the level means, a line for each part.
     pub fn describe(&self) -> Vec<String> {
         match &self.rules {
@@ -127,7 +137,7 @@ impl Listing {
         listings
     }
 
-    pub fn built_in() -> Vec<Listing> {
+    fn built_in() -> Vec<Listing> {
         let listing = |&(id, text): &(&str, _)| Listing { id: id.to_owned(), origin: Origin::BuiltIn(text) };
         BUILT_IN.iter().map(listing).collect()
     }

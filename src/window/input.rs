@@ -1,4 +1,4 @@
-//! Turns the keyboard and the gamepads into one [`Keys`] value a frame.
+//! Turns the keyboard into one [`Keys`] value a frame.
 
 use crate::lab::{Key, Keys};
 use raylib::prelude::KeyboardKey::{self, *};
@@ -53,7 +53,7 @@ mod tests {
 
     #[test]
     fn taps_from_one_poll_arrive_in_order_one_a_frame() {
-        let mut input = Input { presses: [Key::W, Key::S, Key::S].into(), ..Input::default() };
+        let mut input = Input { presses: [Key::W, Key::S, Key::S].into() };
         let frames = [(); 4].map(|()| input.deliver(Keys::NONE).iter().collect::<Vec<_>>());
         assert_eq!(frames, [vec![Key::W], vec![Key::S], vec![Key::S], vec![]]);
     }

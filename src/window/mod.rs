@@ -1,9 +1,11 @@
 //! The window, its keys and its speaker. This is the only code that names raylib.
 
+mod gamepad;
 mod input;
 mod paint;
+mod speaker;
 
-use crate::lab::{Canvas, Keys};
+use crate::lab::{Canvas, Keys, Sound};
 use anyhow::{Result, anyhow};
 use glam::Vec2;
 use raylib::core::window::{self as monitor, WindowState};
@@ -15,6 +17,8 @@ pub struct Window {
     raylib: RaylibHandle,
     thread: RaylibThread,
     input: input::Input,
+    gamepads: Keys,
+    speaker: Option<speaker::Speaker>,
     vsync: bool,
     fullscreen: bool,
 }
@@ -34,13 +38,32 @@ impl Window {
         raylib.set_window_min_size(160, 120);
         fit_monitor(&mut raylib, size);
         let font = paint::load_font(&mut raylib, &thread)?;
-        Ok(Self { font, raylib, thread, input: input::Input::default(), vsync, fullscreen: false })
+        let (input, gamepads) = Default::default();
+        let mut window =
+            Self { font, raylib, thread, input, gamepads, speaker: None, vsync, fullscreen: false };
+
+        // Drivers compile their shaders on first use. Better now than as a stall in the first frame.
+        let mut sample = Canvas::default();
+        crate::ui::banner(&mut sample, 0.0, "Pong", &[""]);
+        window.paint((&sample, size), (&sample, size));
+        Ok(window)
     }
 
-    /// Collects what has happened since the last poll. While minimised, this blocks.
-    pub fn poll(&mut self) -> Keys {
+    /// Opens the sound card. Without one, the game plays silently.
+    pub fn turn_on_sound(&mut self) {
+        self.speaker = quietly(speaker::Speaker::open);
+    }
+
+    /// `volume` is from 0 to 1.
+    pub fn play(&self, sound: Sound, volume: f32) {
+        self.speaker.iter().for_each(|speaker| speaker.play(sound, volume));
+    }
+
+    /// The keyboard, and the gamepads as keys. While the window is minimised, this blocks.
+    pub fn poll(&mut self) -> (Keys, Keys) {
         self.raylib.poll_input_events();
-        self.input.read(&mut self.raylib)
+        self.gamepads = gamepad::read(&self.raylib, self.gamepads);
+        (self.input.read(&mut self.raylib), self.gamepads)
     }
 
     /// Whether the last poll saw the close button.
