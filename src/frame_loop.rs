@@ -107,8 +107,7 @@ impl FrameLoop {
         let mut overlay = Canvas::default();
         screen.draw_overlay(&mut overlay);
         self.controls.draw(&mut overlay);
-        self.window.paint((picture, screen.size()), (&overlay, ui::SCREEN));
-        Ok(())
+        self.window.paint((picture, screen.size()), (&overlay, ui::SCREEN))
     }
 
     fn finish_frame(&mut self, times: FrameTimes, shown: Duration) -> Result<()> {

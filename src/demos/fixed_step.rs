@@ -87,7 +87,7 @@ impl Run {
         }
         let positions = self.positions();
         for (trail, position) in self.trails.iter_mut().zip(positions) {
-            if trail.last().is_none_or(|last| last.distance(position) > 5.0) {
+            if trail.last().is_none_or(|last| last.distance(position) > 9.0) {
                 trail.push(position);
             }
         }

@@ -25,7 +25,7 @@ const SPEEDS: [f32; 8] = [300.0, 600.0, 1000.0, 1500.0, 2000.0, 3000.0, 5000.0, 
 const RETURN_SPEED: f32 = 150.0;
 /// How long a shot stays on show after it reaches the paddle.
 const AFTERMATH: f32 = 0.7;
-const MOST_FOOTPRINTS: usize = 90;
+const MOST_FOOTPRINTS: usize = 30;
 
 struct Tunnel {
     clock: SceneClock,
@@ -157,7 +157,7 @@ impl Playable for Tunnel {
             canvas.paddle(PADDLE.moved(corner), ui::SKY);
             let Some(shot) = &lane.shot else { continue };
             for &x in &shot.footprints {
-                ui::outline(canvas, Rect::new(corner + shot.ball.pos.with_x(x), BALL), 1.0, ui::DIM);
+                canvas.rect(Rect::new(corner + shot.ball.pos.with_x(x), BALL), ui::DIM.faded(0.35));
             }
             if shot.ball.left() > 0.0 {
                 canvas.ball(shot.ball.moved(corner), ui::INK);

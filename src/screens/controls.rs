@@ -58,17 +58,18 @@ impl Controls {
         if self.settings.fps > 0 {
             self.last_cap = self.settings.fps;
         }
-        let toggled = |key, switch: &mut bool| {
-            *switch ^= keyboard.was_pressed(key);
-            keyboard.was_pressed(key)
-        };
-        toggled(Key::F3, &mut self.show_graph);
-        self.measure_again |= toggled(Key::F11, &mut self.settings.fullscreen);
-        if toggled(Key::V, &mut self.settings.vsync) {
-            self.notify(if self.settings.vsync { "VSync on" } else { "VSync off" });
+        self.show_graph ^= keyboard.was_pressed(Key::F3);
+        if keyboard.was_pressed(Key::F11) {
+            self.settings.fullscreen = !self.settings.fullscreen;
+            self.measure_again = true;
         }
-        if toggled(Key::M, &mut self.muted) {
-            self.notify(if self.muted { "Sound off" } else { "Sound on" });
+        if keyboard.was_pressed(Key::V) {
+            self.settings.vsync = !self.settings.vsync;
+            self.notify(&format!("VSync {}", ui::on_off(self.settings.vsync)));
+        }
+        if keyboard.was_pressed(Key::M) {
+            self.muted = !self.muted;
+            self.notify(&format!("Sound {}", ui::on_off(!self.muted)));
         }
         if keyboard.was_pressed(Key::C) {
             self.settings.fps = if self.settings.fps == 0 { self.last_cap } else { 0 };
@@ -105,7 +106,8 @@ impl Controls {
     pub fn draw(&self, canvas: &mut Canvas) {
         if self.show_graph {
             let top = ui::SCREEN.y - graph::HEIGHT;
-            canvas.rect(Rect::xywh(0.0, top, ui::SCREEN.x, graph::HEIGHT), ui::NIGHT.faded(0.85));
+            canvas.rect(Rect::xywh(0.0, top, ui::SCREEN.x, graph::HEIGHT), ui::NIGHT.faded(0.94));
+            canvas.rect(Rect::xywh(0.0, top, ui::SCREEN.x, 1.0), ui::STEEL);
             graph::draw(canvas, top, &self.stats, &self.pacer);
         }
         if !self.notice_time_left.is_zero() {

@@ -11,6 +11,7 @@ use glam::Vec2;
 
 /// How many times slower than life playback can be.
 const SLOWDOWNS: [f32; 5] = [1.0, 2.0, 4.0, 10.0, 20.0];
+const ZOOM: f32 = 5.0;
 const TRAIL_LENGTH: usize = 45;
 /// A held arrow starts to repeat after this many seconds.
 const REPEAT_DELAY: f32 = 0.4;
@@ -37,6 +38,7 @@ pub struct Viewer {
     shot: Shot,
     trail: Vec<Rect>,
     playing: bool,
+    zoomed: bool,
     slowdown: usize,
     /// Playback time not yet spent on a frame.
     spare_seconds: f32,
@@ -59,6 +61,7 @@ impl Viewer {
             shot: Shot::default(),
             trail: Vec::new(),
             playing: true,
+            zoomed: false,
             slowdown: 0,
             spare_seconds: 0.0,
             held: (0, 0.0),
@@ -128,7 +131,7 @@ impl Viewer {
             ui::AMBER,
         );
         ui::lines(canvas, &self.caption, Vec2::new(16.0, top + 62.0), SMALL, ui::INK);
-        let help = "Space: play  Left/Right: step  Up/Down: speed  0-9, Home, End: jump  Esc: leave";
+        let help = "Space: play  Left/Right: step  Up/Down: speed  0-9, End: jump  Z: zoom  Esc: leave";
         canvas.text(help, Vec2::new(16.0, SCREEN.y - 30.0), SMALL, ui::DIM);
     }
 }
@@ -140,6 +143,7 @@ impl Playable for Viewer {
 
     fn process_input(&mut self, keys: &Keys) {
         self.closed = keys.was_pressed(Key::Escape);
+        self.zoomed ^= keys.was_pressed(Key::Z);
         let last = self.film.last();
         if [Key::Space, Key::P, Key::Enter].iter().any(|&key| keys.was_pressed(key)) {
             if !self.playing && self.index == last {
@@ -183,16 +187,19 @@ impl Playable for Viewer {
         canvas.clear(ui::NIGHT);
         let top = SCREEN.y - 98.0 - self.caption.len() as f32 * ui::line_height(SMALL);
         // The margin shows whatever has left the court.
-        let place = ui::embed(
-            canvas,
-            &self.shot.picture,
-            self.court,
-            Rect::xywh(0.0, 0.0, SCREEN.x, top).grown(-22.0),
-        );
+        let mut area = ui::fit(self.court, Rect::xywh(0.0, 0.0, SCREEN.x, top).grown(-22.0));
+        let ball = self.shot.first(Role::Ball);
+        if let Some(focus) = self.fault.and_then(|(_, expected)| expected).or(ball).filter(|_| self.zoomed) {
+            area =
+                Rect::new(area.center() - focus.center() / self.court * area.size * ZOOM, area.size * ZOOM);
+        }
+        let place = ui::embed(canvas, &self.shot.picture, self.court, area);
+        // A white ball inside a white wall would be invisible.
+        ball.into_iter().for_each(|ball| ui::outline(canvas, place(ball), 1.0, ui::NIGHT));
         ui::outline(canvas, place(Rect::new(Vec2::ZERO, self.court)).grown(1.0), 1.0, ui::STEEL);
         for (age, &ball) in self.trail.iter().enumerate() {
             let opacity = 1.0 - 0.7 * age as f32 / TRAIL_LENGTH as f32;
-            canvas.rect(Rect::from_center(place(ball).center(), Vec2::splat(3.0)), ui::AMBER.faded(opacity));
+            canvas.rect(Rect::from_center(place(ball).center(), Vec2::splat(4.0)), ui::AMBER.faded(opacity));
         }
         if let Some((_, Some(expected))) = self.fault {
             let mark = place(expected).grown(2.0);

@@ -152,7 +152,7 @@ impl Program {
             Some(span) if span.file_name.ends_with("main.rs") && !span.file_name.contains("game") => {
                 (diagnostic.level == "error").then(|| format!("error: src/game.rs {CONTRACT}\n({})", diagnostic.message))?
             }
-            Some(_) => rendered.to_owned(),
+            Some(_) => format!("{rendered}{}", missing_import(&diagnostic.message).unwrap_or_default()),
             None if rendered.contains("undefined symbol") || rendered.contains("undefined reference") => {
                 "error: the game calls an `extern` function that does not exist. It may use only std, glam and crate::lab".to_owned()
             }
@@ -162,4 +162,13 @@ impl Program {
             message.replace("lab_kit::", "crate::").replace(&*kit.sysroot.to_string_lossy(), "rust");
         Some(text::shortened(&self.localize(&message), 4000))
     }
+}
+
+/// `lab` is linked as a library here, so the compiler does not think of suggesting its names.
+fn missing_import(message: &str) -> Option<String> {
+    const NAMES: [&str; 11] =
+        ["Canvas", "Clock", "Color", "Key", "Keys", "Playable", "Random", "Rect", "Setup", "Sound", "Vec2"];
+    let unknown = message.starts_with("cannot find") || message.contains("undeclared type");
+    let name = message.split('`').nth(1).filter(|name| unknown && NAMES.contains(name))?;
+    Some(format!("\nhelp: most likely you need to import it: `use crate::lab::{name};`"))
 }

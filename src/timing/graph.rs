@@ -7,8 +7,8 @@ use glam::Vec2;
 use std::time::Duration;
 
 pub const HEIGHT: f32 = 190.0;
-const BARS: usize = 90;
-const BAR_WIDTH: f32 = 5.0;
+const BARS: usize = 64;
+const BAR_WIDTH: f32 = 7.0;
 const PLOT_HEIGHT: f32 = 138.0;
 
 /// Draws the panel across the screen, from `top` down.
@@ -35,7 +35,7 @@ fn draw_plot(canvas: &mut Canvas, plot: Rect, stats: &FrameStats, cap: u32) {
     for (age, (frame, before)) in frames.take(BARS).enumerate() {
         let x = plot.right() - (age + 1) as f32 * BAR_WIDTH;
         let (work, raw) = (y(ms(before.update + before.draw)), y(ms(frame.raw)));
-        canvas.rect(Rect::xywh(x + 1.0, raw, 2.0, work - raw), ui::STEEL);
+        canvas.rect(Rect::xywh(x + 2.0, raw, 2.0, work - raw), ui::STEEL);
         canvas.rect(Rect::xywh(x, work, BAR_WIDTH - 1.0, plot.bottom() - work), ui::AMBER);
         canvas.rect(Rect::xywh(x, y(frame.dt * 1e3) - 2.0, BAR_WIDTH - 1.0, 4.0), ui::INK);
     }

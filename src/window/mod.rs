@@ -1,5 +1,6 @@
 //! The window, its keys and its speaker. This is the only code that names raylib.
 
+mod fonts;
 mod gamepad;
 mod input;
 mod paint;
@@ -9,11 +10,11 @@ use crate::lab::{Canvas, Keys, Sound};
 use anyhow::{Result, anyhow};
 use glam::Vec2;
 use raylib::core::window::{self as monitor, WindowState};
-use raylib::prelude::{Font, RaylibHandle, RaylibThread, TraceLogLevel};
+use raylib::prelude::{RaylibHandle, RaylibThread, TraceLogLevel};
 
 pub struct Window {
-    // The font lives on the graphics card, so it must be dropped before the window is.
-    font: Font,
+    // Fonts live on the graphics card, so they must be dropped before the window is.
+    fonts: fonts::Fonts,
     raylib: RaylibHandle,
     thread: RaylibThread,
     input: input::Input,
@@ -37,15 +38,15 @@ impl Window {
         raylib.set_exit_key(None);
         raylib.set_window_min_size(160, 120);
         fit_monitor(&mut raylib, size);
-        let font = paint::load_font(&mut raylib, &thread)?;
-        let (input, gamepads) = Default::default();
+
+        let (fonts, input, gamepads) = Default::default();
         let mut window =
-            Self { font, raylib, thread, input, gamepads, speaker: None, vsync, fullscreen: false };
+            Self { fonts, raylib, thread, input, gamepads, speaker: None, vsync, fullscreen: false };
 
         // Drivers compile their shaders on first use. Better now than as a stall in the first frame.
         let mut sample = Canvas::default();
         crate::ui::banner(&mut sample, 0.0, "Pong", &[""]);
-        window.paint((&sample, size), (&sample, size));
+        window.paint((&sample, size), (&sample, size))?;
         Ok(window)
     }
 
@@ -81,8 +82,16 @@ impl Window {
     }
 
     /// Paints `picture` and then `overlay`, each scaled from its own size to fit the window.
-    pub fn paint(&mut self, picture: (&Canvas, Vec2), overlay: (&Canvas, Vec2)) {
-        paint::paint(&mut self.raylib.begin_drawing(&self.thread), &self.font, picture, overlay);
+    pub fn paint(&mut self, picture: (&Canvas, Vec2), overlay: (&Canvas, Vec2)) -> Result<()> {
+        let window = Vec2::new(self.raylib.get_screen_width() as f32, self.raylib.get_screen_height() as f32);
+        let [picture, overlay] = [picture, overlay].map(|layer| paint::Layer::new(layer, window));
+        self.fonts.prepare(
+            &mut self.raylib,
+            &self.thread,
+            picture.text_heights().chain(overlay.text_heights()),
+        )?;
+        paint::paint(&mut self.raylib.begin_drawing(&self.thread), &self.fonts, window, picture, overlay);
+        Ok(())
     }
 
     /// Shows what was painted. Under VSync, this is where the wait for a refresh happens.

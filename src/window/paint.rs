@@ -1,60 +1,63 @@
 //! Turns a canvas into raylib's draw calls.
 
+use super::fonts::Fonts;
 use crate::lab::{self, Canvas, Rect, Shape};
 use crate::ui;
-use anyhow::{Context, Result};
 use glam::Vec2;
-use raylib::prelude::{
-    Color, Font, RaylibDraw, RaylibDrawHandle, RaylibFont, RaylibHandle, RaylibScissorModeExt,
-    RaylibTexture2D, RaylibThread, TextureFilter,
-};
+use raylib::prelude::{Color, RaylibDraw, RaylibDrawHandle};
 
-/// Glyphs are rendered once at this height, and scaled from there.
-const GLYPH_PIXELS: i32 = 44;
-
-pub fn load_font(raylib: &mut RaylibHandle, thread: &RaylibThread) -> Result<Font> {
-    let letters: String = (' '..='~').chain('\u{a1}'..='\u{17f}').collect();
-    let font = raylib
-        .load_font_from_memory(thread, ".ttf", dejavu::sans_mono::bold(), GLYPH_PIXELS, Some(&letters))
-        .context("cannot load the font")?;
-    font.texture().set_texture_filter(thread, TextureFilter::TEXTURE_FILTER_BILINEAR);
-    Ok(font)
+/// A canvas, and where in the window it goes.
+#[derive(Clone, Copy)]
+pub struct Layer<'a> {
+    canvas: &'a Canvas,
+    area: Rect,
+    scale: f32,
 }
 
-pub fn paint(target: &mut RaylibDrawHandle, font: &Font, picture: (&Canvas, Vec2), overlay: (&Canvas, Vec2)) {
-    let window = Rect::xywh(0.0, 0.0, target.get_screen_width() as f32, target.get_screen_height() as f32);
-    let court = ui::fit(picture.1, window);
-    if court != window {
-        target.clear_background(Color::BLACK);
+impl<'a> Layer<'a> {
+    pub fn new((canvas, size): (&'a Canvas, Vec2), window: Vec2) -> Self {
+        let area = ui::fit(size, Rect::new(Vec2::ZERO, window));
+        Self { canvas, area, scale: area.size.x / size.x }
     }
-    {
-        // The scissor keeps the background, and a ball that is leaving, off the black bars.
-        let (pos, size) = (court.pos.round().as_ivec2(), court.size.round().as_ivec2());
-        let mut clipped = target.begin_scissor_mode(pos.x, pos.y, size.x, size.y);
-        clipped.clear_background(color(picture.0.background.faded(1.0)));
-        paint_shapes(&mut clipped, font, picture, court);
-    }
-    paint_shapes(target, font, overlay, ui::fit(overlay.1, window));
-}
 
-fn paint_shapes(target: &mut impl RaylibDraw, font: &Font, (canvas, size): (&Canvas, Vec2), area: Rect) {
-    let scale = area.size.x / size.x;
-    for shape in &canvas.shapes {
-        match shape {
-            Shape::Box { rect, color: tint, .. } => {
-                target.draw_rectangle_v(area.pos + rect.pos * scale, rect.size * scale, color(*tint));
-            }
-            // Placing each letter ourselves makes `Canvas::text_width` true by construction.
-            Shape::Text { text, pos, size, color: tint } => {
-                let (size, start) = (size * scale, area.pos + *pos * scale);
-                let advance = Vec2::X * Canvas::text_width("x", size);
-                for (column, letter) in text.chars().enumerate().filter(|(_, letter)| *letter > ' ') {
-                    let pos = start + advance * column as f32;
-                    target.draw_text_codepoint(font, letter as i32, pos, size, color(*tint));
+    pub fn text_heights(self) -> impl Iterator<Item = f32> + Clone {
+        self.canvas.shapes.iter().filter_map(move |shape| match shape {
+            Shape::Text { size, .. } => Some(size * self.scale),
+            Shape::Box { .. } => None,
+        })
+    }
+
+    fn paint(self, target: &mut RaylibDrawHandle, fonts: &Fonts) {
+        let Self { canvas, area, scale } = self;
+        for shape in &canvas.shapes {
+            match shape {
+                Shape::Box { rect, color: tint, .. } => {
+                    target.draw_rectangle_v(area.pos + rect.pos * scale, rect.size * scale, color(*tint));
+                }
+                // Placing each letter ourselves makes `Canvas::text_width` true by construction.
+                Shape::Text { text, pos, size, color: tint } => {
+                    let (font, height) = fonts.get(size * scale);
+                    let (start, advance) =
+                        (area.pos + *pos * scale, Vec2::X * Canvas::text_width("x", size * scale));
+                    for (column, letter) in text.chars().enumerate().filter(|(_, letter)| *letter > ' ') {
+                        let pos = (start + advance * column as f32).round();
+                        target.draw_text_codepoint(font, letter as i32, pos, height, color(*tint));
+                    }
                 }
             }
         }
     }
+}
+
+pub fn paint(target: &mut RaylibDrawHandle, fonts: &Fonts, window: Vec2, picture: Layer, overlay: Layer) {
+    target.clear_background(color(picture.canvas.background.faded(1.0)));
+    picture.paint(target, fonts);
+    // The black bars go on top, to hide a ball that is leaving. One pair has no thickness.
+    for bar in [picture.area.pos.with_x(window.x), picture.area.pos.with_y(window.y)] {
+        target.draw_rectangle_v(Vec2::ZERO, bar, Color::BLACK);
+        target.draw_rectangle_v(window - bar, bar, Color::BLACK);
+    }
+    overlay.paint(target, fonts);
 }
 
 fn color(lab::Color { r, g, b, a }: lab::Color) -> Color {
