@@ -71,7 +71,8 @@ fn is_students(file: &str) -> bool {
 fn students_line() -> String {
     let trace = std::backtrace::Backtrace::force_capture().to_string();
     let places = trace.lines().filter_map(|line| line.trim().strip_prefix("at "));
-    let mut places = places.filter_map(|place| place.get(place.find("src/game").or(place.find("src\\game"))?..));
+    let mut places =
+        places.filter_map(|place| place.get(place.find("src/game").or(place.find("src\\game"))?..));
     places.next().map_or(String::new(), |place| place.split(':').take(2).collect::<Vec<_>>().join(":"))
 }
 
@@ -114,11 +115,13 @@ fn take_pipes() -> io::Result<(File, File)> {
     }
     const INPUT: i32 = -10;
     const OUTPUT: i32 = -11;
-    let pipes = (io::stdin().as_handle().try_clone_to_owned()?, io::stdout().as_handle().try_clone_to_owned()?);
+    let pipes =
+        (io::stdin().as_handle().try_clone_to_owned()?, io::stdout().as_handle().try_clone_to_owned()?);
     let (empty, _) = io::pipe()?;
     // SAFETY: both handles are open, and stay open.
     if unsafe {
-        SetStdHandle(INPUT, empty.into_raw_handle()) == 0 || SetStdHandle(OUTPUT, io::stderr().as_raw_handle()) == 0
+        SetStdHandle(INPUT, empty.into_raw_handle()) == 0
+            || SetStdHandle(OUTPUT, io::stderr().as_raw_handle()) == 0
     } {
         return Err(io::Error::last_os_error());
     }

@@ -53,9 +53,12 @@ impl Computer {
 }
 
 /// The steering of a player with no delay and no error, who can act only once a frame.
-pub fn ideal_steering(paddle: &Paddle, balls: &[Ball], field: Body) -> DVec2 {
-    let place = next_arrival(paddle, balls, field).map(|(place, _)| place);
-    towards(paddle, place, field, paddle.body.size().dot(along(paddle)) / 4.0)
+/// They use another part of the paddle for each hit, so that the rally does not fall into a rut.
+pub fn ideal_steering(paddle: &Paddle, balls: &[Ball], field: Body, hits: u32) -> DVec2 {
+    let length = paddle.body.size().dot(along(paddle));
+    let off_center = (f64::from(hits % 7 * 3 % 7) - 3.0) * length / 12.0;
+    let place = next_arrival(paddle, balls, field).map(|(place, _)| place + off_center);
+    towards(paddle, place, field, length / 8.0)
 }
 
 fn along(paddle: &Paddle) -> DVec2 {

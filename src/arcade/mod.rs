@@ -82,7 +82,12 @@ impl Arcade {
         let mut keys = Keys::NONE;
         for paddle in &self.world.paddles {
             let Some(set) = key_sets(paddle.rules.control).first() else { continue };
-            let DVec2 { x, y } = computer::ideal_steering(paddle, &self.world.balls, self.rules.field.into());
+            let DVec2 { x, y } = computer::ideal_steering(
+                paddle,
+                &self.world.balls,
+                self.rules.field.into(),
+                self.referee.hits,
+            );
             let wanted = set.iter().zip([x < 0.0, x > 0.0, y < 0.0, y > 0.0]).filter(|(_, wanted)| *wanted);
             keys = wanted.fold(keys, |keys, (&key, _)| keys.holding(key));
         }

@@ -183,9 +183,20 @@ impl GameProcess {
             libc::kill(self.child.0.id() as libc::pid_t, libc::SIGALRM)
         };
         match self.replies.recv_timeout(Duration::from_secs(2)) {
-            Ok(Ok(Reply::Broke { place, .. })) => Some(place),
+            Ok(Ok(Reply::Broke { place, .. })) => Some(self.empty_loop_after(&place).unwrap_or(place)),
             _ => None,
         }
+    }
+
+    /// A backtrace names the instruction before the current one. `loop {}` is a single instruction,
+    /// so there it names the statement before the loop.
+    fn empty_loop_after(&self, place: &str) -> Option<String> {
+        let (file, line) = place.split_once(':')?;
+        let text = self.program.source.files.get(file.strip_prefix("src/")?)?;
+        let is_code = |line: &str| !line.trim().is_empty() && !line.trim().starts_with("//");
+        let (next, number) =
+            text.lines().zip(1..).skip(line.parse().ok()?).find(|(line, _)| is_code(line))?;
+        next.trim().starts_with("loop {}").then(|| format!("{file}:{number}"))
     }
 
     fn died(&mut self, method: &'static str) -> Stop {

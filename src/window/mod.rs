@@ -126,8 +126,8 @@ fn fit_monitor(raylib: &mut RaylibHandle, size: Vec2) {
     let index = monitor::get_current_monitor();
     let screen =
         Vec2::new(monitor::get_monitor_width(index) as f32, monitor::get_monitor_height(index) as f32);
-    // macOS measures windows in points, so it has applied the scale already.
-    let dpi = if cfg!(target_os = "macos") { 1.0 } else { raylib.get_window_scale_dpi().x.max(1.0) };
+    // raylib tells the desktop's scale only if it may also apply it, so go by the screen's height.
+    let dpi = if screen.y >= 1400.0 { screen.y / 1080.0 } else { 1.0 };
     let room = (screen / size).min_element();
     let scale = if room >= dpi { dpi } else { room * 0.9 };
     if scale != 1.0 && scale > 0.0 {

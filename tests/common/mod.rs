@@ -117,3 +117,31 @@ impl Ran {
         serde_json::from_str(&self.out).unwrap_or_else(|error| panic!("{error} in {self:?}"))
     }
 }
+
+/// An arcade level with as many balls, bricks and paddles as are allowed, and balls at top speed.
+pub fn fullest_level() -> String {
+    let rows = vec!["9".repeat(80); 25];
+    let mut level = format!(
+        "game = 'arcade'\nserve.countdown = 0\n[[bricks]]\ny = 30\nwidth = 10\nheight = 10\ngap = 2\nrows = {rows:?}\n"
+    );
+    for index in 0..100 {
+        let velocity = glam::Vec2::from_angle(index as f32 + 0.5) * 19_990.0;
+        level += &format!("[[balls]]\nx = {}\ny = 500\nsize = 8\nvelocity = {velocity}\n", 30 + 9 * index);
+    }
+    for index in 0..16 {
+        level += &format!(
+            "[[paddles]]\nx = {}\ny = 620\nwidth = 8\nheight = 60\nspeed = 600\ncontrol = 'computer'\n",
+            40 + 60 * index
+        );
+    }
+    level
+}
+
+pub fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, contents) in files {
+        archive.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        std::io::Write::write_all(&mut archive, contents).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}

@@ -2,6 +2,29 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod simulator;
 mod solutions;
 
+mod arcade;
+mod arcade_physics;
+mod check_command;
 mod checklist;
+#[cfg(target_os = "linux")]
+mod confinement;
+mod grade_command;
+mod lab_game;
+mod manual;
+mod pacing;
+mod recordings;
+#[cfg(target_os = "linux")]
+mod report_pages;
+mod roster;
+mod screens;
+mod timing_scenes;
+mod user_files;
+
+/// The same cases on every run.
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(1972);
+    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
+}

@@ -1,0 +1,86 @@
+//! `pong check` beside a bare `rustc`, and `pong grade` beside a cold `cargo build`.
+
+use crate::common::{Desk, MODEL, edit};
+use crate::{at_most, median, memory, seconds};
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+/// A game that differs from every other in its code. One in three has a fault.
+fn submission(number: usize) -> String {
+    let game = edit(MODEL, "Color::BLUE", &format!("Color::rgb({}, {}, 200)", number % 256, number / 256));
+    match number % 6 {
+        0 => edit(&game, "0.033;", "0.05;"),
+        1 => edit(&game, "self.ball.pos.x = right.left() - self.ball.size.x;", ""),
+        _ => game,
+    }
+}
+
+/// The seconds that a command takes. Status 1, for a failed check, is fine.
+fn time(mut command: Command) -> f64 {
+    seconds(|| assert!(matches!(command.output().unwrap().status.code(), Some(0 | 1)), "{command:?}"))
+}
+
+/// The most memory that the command's own process holds, in MB, and the seconds that it takes.
+fn watch(mut command: Command, interval: Duration) -> (f64, f64) {
+    let (mut child, mut peak) = (command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap(), 0.0);
+    let elapsed = seconds(|| {
+        while child.try_wait().unwrap().is_none() {
+            peak = memory(child.id(), "VmHWM").unwrap_or(peak);
+            std::thread::sleep(interval);
+        }
+    });
+    assert!(matches!(child.wait().unwrap().code(), Some(0 | 1)));
+    (peak, elapsed)
+}
+
+fn tool(desk: &Desk, name: &str, arguments: &[&str]) -> Command {
+    let mut command = Command::new(name);
+    command.args(arguments).current_dir(desk.path("")).env_remove("CARGO_TARGET_DIR");
+    command
+}
+
+pub fn check() {
+    let desk = Desk::new();
+    desk.write("empty.rs", "fn main() {}");
+    desk.write("game.rs", MODEL);
+    desk.pong(&["check"]).expect(0, &[]);
+    let rounds: Vec<(f64, f64)> = (0..15)
+        .map(|round| {
+            desk.write("game.rs", submission(round * 6 + 2));
+            (time(tool(&desk, "rustc", &["empty.rs"])), time(desk.command(&["check"])))
+        })
+        .collect();
+    let (bare, ours) =
+        (median(rounds.iter().map(|round| round.0)), median(rounds.iter().map(|round| round.1)));
+    println!("  bare rustc {bare:.3} s, pong check {ours:.3} s");
+    at_most("check / bare rustc", ours / bare, 5.0);
+    at_most("the checker's memory, MB", watch(desk.command(&["check"]), Duration::from_millis(2)).0, 100.0);
+}
+
+pub fn grade() {
+    let desk = Desk::new();
+    desk.pong(&["new", "."]).expect(0, &[]);
+    desk.write("src/game.rs", MODEL);
+    desk.pong(&["check"]).expect(0, &[]);
+    let cold = time(tool(&desk, "cargo", &["build"]));
+
+    let class = |name: &str, size: usize| {
+        (0..size).for_each(|number| {
+            _ = desk.write(&format!("{name}/student-{number}/src/game.rs"), submission(number))
+        });
+        watch(desk.command(&["grade", name, "--out", &format!("{name}-out")]), Duration::from_millis(20))
+    };
+    let ((_, small), (peak, large)) = (class("small", 30), class("large", 300));
+    println!("  cold cargo build {cold:.1} s, 30 submissions {small:.1} s, 300 submissions {large:.1} s");
+    at_most("each of 300 / a cold cargo build", large / 300.0 / cold, 0.05);
+    at_most("each of 300 / each of 30, with a tenth for noise", large / small / 10.0, 1.1);
+    at_most("the grader's memory, MB", peak, 200.0);
+
+    // It is first in the queue. If it held up the others, their times and its own would add up.
+    let hangs = edit(MODEL, "self.move_ball(dt);", "loop {}");
+    desk.write("alone/a-hang.rs", &hangs);
+    desk.write("mixed/a-hang.rs", &hangs);
+    let ((_, alone), (_, mixed)) = (class("alone", 0), class("mixed", 30));
+    println!("  a submission that always hangs {alone:.1} s, with 30 others {mixed:.1} s");
+    at_most("together / one after the other", mixed / (alone + small), 0.9);
+}

@@ -1,0 +1,66 @@
+//! The fuzz targets. `FUZZ_TARGET` chooses one. None may panic, hang or run away with memory.
+#![no_main]
+
+use pong_lab::arcade::Options;
+use pong_lab::checklist::Rubric;
+use pong_lab::grading::CanvasName;
+use pong_lab::lab::{Key, Keys, Role};
+use pong_lab::launch::Recipe;
+use pong_lab::level::Level;
+use pong_lab::replay::{Recording, first_difference};
+use pong_lab::settings::Settings;
+use pong_lab::student::wire::{self, Reply};
+use pong_lab::toml_file::TomlFile;
+use std::sync::LazyLock;
+
+static TARGET: LazyLock<String> = LazyLock::new(|| std::env::var("FUZZ_TARGET").expect("FUZZ_TARGET is set"));
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let text = String::from_utf8_lossy(bytes);
+    let file = TomlFile::new("fuzz", &*text);
+    match TARGET.as_str() {
+        "levels" => play(file),
+        "bricks" => {
+            let rows: Vec<&str> = text.lines().collect();
+            let level = "game = 'arcade'\nserve.countdown = 0\nballs = [{ y = 700, size = 9, velocity = [700, -9000] }]";
+            play(TomlFile::new(
+                "fuzz",
+                format!("{level}\nbricks = [{{ width = 9.7, height = 7, rows = {rows:?} }}]"),
+            ));
+        }
+        "recordings" => _ = Recording::parse("fuzz", &text).map(|recording| first_difference(&recording)),
+        "messages" => {
+            if let Ok(reply) = wire::receive::<Reply>(&mut &bytes[..]) {
+                let encoded = wire::encode(&reply);
+                assert_eq!(wire::encode(&wire::receive::<Reply>(&mut &encoded[..]).unwrap()), encoded);
+            }
+        }
+        "names" => {
+            if let Some(name) = CanvasName::parse(&text) {
+                assert!(
+                    !name.student.is_empty() && text.contains(name.student) && text.ends_with(name.original)
+                );
+            }
+        }
+        "settings" => {
+            _ = Settings::parse(&file).map(|settings| settings.translate(Keys::NONE.pressing(Key::W)))
+        }
+        "rubrics" => {
+            _ = Rubric::default().amended(&file).map(|rubric| assert!(rubric.max_score().is_finite()))
+        }
+        other => panic!("there is no target called {other}"),
+    }
+});
+
+/// A level that validates must play, with every ball at a real place.
+fn play(file: TomlFile) {
+    let Ok(level) = Level::parse(file) else { return };
+    assert!(!level.describe().is_empty());
+    let mut game = Recipe { level, options: Options::default(), program: None }.start().unwrap();
+    for frame in 0..12 {
+        let picture = game.step(0.25, Keys::NONE.holding([Key::W, Key::D, Key::Down, Key::Left][frame % 4]));
+        assert!(
+            picture.boxes(Role::Ball).chain(picture.boxes(Role::Paddle)).all(|rect| rect.pos.is_finite())
+        );
+    }
+}

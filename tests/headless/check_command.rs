@@ -1,0 +1,204 @@
+//! `pong new` and `pong check`, as a student runs them.
+
+use crate::common::{Desk, MODEL, REPO, Ran, edit, eventually};
+use crate::solutions::{MOVE_BALL, after_step, solution};
+use serde_json::Value;
+use std::fs::File;
+use std::process::{Command, Stdio};
+
+fn check_named<'a>(report: &'a Value, id: &str) -> &'a Value {
+    report["checks"].as_array().unwrap().iter().find(|check| check["id"] == id).unwrap()
+}
+
+#[test]
+fn the_starter_builds_without_warnings_or_raylib_and_is_never_overwritten() {
+    let desk = Desk::new();
+    desk.pong(&["new", "my pong"]).expect(0, &["cd 'my pong'"]);
+    desk.pong(&["check", "my pong"])
+        .expect(1, &["Fix this first: quits", "5 of 100", "pong check 'my pong' --show quits"]);
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo
+        .args(["check", "--locked", "--quiet"])
+        .current_dir(desk.path("my pong"))
+        .env("CARGO_TARGET_DIR", crate::common::cache().join("starter"));
+    assert_eq!(Ran::from(cargo.output().unwrap()).expect(0, &[]).err, "");
+
+    desk.write("other/README.md", "mine");
+    desk.pong(&["new", "other"]).expect(2, &["README.md already exists"]);
+    assert_eq!((desk.read("other/README.md").as_str(), desk.path("other/src").exists()), ("mine", false));
+}
+
+#[test]
+fn a_fork_a_single_file_and_submodules_are_all_checked() {
+    let desk = Desk::new();
+    let report = desk.pong(&["check", REPO, "--format", "json"]).expect(0, &[]).json();
+    assert_eq!(
+        (&report["score"], &report["max_score"], report["checks"].as_array().unwrap().len()),
+        (&100.0.into(), &100.0.into(), 21)
+    );
+
+    for saved in crate::user_files::as_people_save_it(MODEL) {
+        desk.write("Ana's pong.rs", saved);
+        desk.pong(&["check", "Ana's pong.rs"]).expect(0, &["100 of 100"]);
+    }
+    desk.write(
+        "split/src/game.rs",
+        edit(MODEL, "const MAX_DT: f32 = 0.033;", "mod limits;\nuse limits::MAX_DT;"),
+    );
+    desk.write("split/src/game/limits.rs", "pub const MAX_DT: f32 = 0.033;");
+    desk.write("split/build.rs", "compile_error!(\"never built\");");
+    desk.pong(&["check", "split"]).expect(0, &["100 of 100"]);
+    desk.write("split/src/game/limits.rs", "\npub const MAX_DT: f32 = Key::W;");
+    desk.pong(&["check", "split"]).expect(1, &["limits.rs:2:", "use crate::lab::Key;"]);
+}
+
+#[test]
+fn a_game_that_is_missing_or_does_not_build_gets_a_whole_report() {
+    let desk = Desk::new();
+    let cases = [
+        ("", "mine.rs is empty"),
+        ("pub struct Game;\nfn (", "mine.rs:2:"),
+        ("pub struct Pong;", "mine.rs must define `pub struct Game`"),
+        (
+            "pub struct Game; #[allow(long_running_const_eval)] const _: () = loop {};",
+            "compiling took more than",
+        ),
+    ];
+    for (game, cause) in cases {
+        desk.write("mine.rs", game);
+        let report = desk.pong(&["check", "mine.rs", "--format", "json"]).expect(1, &[cause]).json();
+        assert_eq!(
+            (&report["score"], &check_named(&report, "loss")["status"]),
+            (&0.0.into(), &"blocked".into())
+        );
+    }
+    std::fs::create_dir(desk.path("empty")).unwrap();
+    desk.pong(&["check", "empty"]).expect(1, &["no game.rs was found", "paddle-edge", "0 of 100"]);
+    desk.pong(&["check", "nowhere.rs"]).expect(2, &["cannot read nowhere.rs", "paddle-edge"]);
+    assert!(desk.stragglers().is_empty());
+}
+
+#[test]
+fn a_game_that_breaks_down_loses_only_the_scenarios_in_which_it_does() {
+    let cases = [
+        ("panic!(\"oh no\")", "panicked: oh no"),
+        ("loop {}", "endless loop"),
+        ("loop { std::thread::park() }", "a hang"),
+        ("std::thread::sleep(Duration::from_secs(3600))", "slept for 3600 s"),
+        ("fn down(n: u64) -> u64 { down(n + 1) + 1 } down(0)", "stack overflow"),
+        ("std::process::exit(0)", "exit early"),
+        ("loop { println!(\"again and again\") }", "endless output"),
+        ("let mut all = Vec::new(); loop { all.push(vec![1u8; 1 << 20]) }", "memory"),
+        ("self.ball.pos.x = f32::NAN", "NaN"),
+    ];
+    let desk = Desk::new();
+    for (breakdown, cause) in cases {
+        desk.write("game.rs", solution(&[("self.ball.pos.y = high.y;", &format!("{{ {breakdown}; }}"))]));
+        let report = desk.pong(&["check", "game.rs", "--format", "json"]).expect(1, &[]).json();
+        let message = check_named(&report, "wall-bounce")["message"].as_str().unwrap();
+        assert!(
+            message.contains(cause) && (cause == "NaN" || message.contains("game.rs:")),
+            "{breakdown}: {message}"
+        );
+        for id in ["quits", "dt-cap", "paddle-on-screen", "ball-moves", "paddle-bounce", "paddle-miss"] {
+            assert_eq!(check_named(&report, id)["status"], "passed", "{breakdown}: {id}");
+        }
+        assert!(desk.stragglers().is_empty() && desk.path(".tmp").read_dir().unwrap().next().is_none());
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn what_an_unconfined_game_starts_is_ended_with_it() {
+    let desk = Desk::new();
+    desk.write(
+        "game.rs",
+        solution(&[(MOVE_BALL, "std::process::Command::new(\"sleep\").arg(\"600\").spawn().unwrap();")]),
+    );
+    desk.pong(&["check", "game.rs", "--only", "ball-moves", "--unconfined"])
+        .expect(1, &["It moved by (0.0, 0.0)"]);
+    eventually("the sleepers are gone", || desk.stragglers().is_empty().then_some(()));
+}
+
+#[test]
+fn a_missing_compiler_is_an_error_and_not_a_zero() {
+    let desk = Desk::new();
+    desk.write("game.rs", MODEL);
+    let run = |format| {
+        Ran::from(
+            desk.command(&["check", "--format", format]).env("RUSTC", "no-such-rustc").output().unwrap(),
+        )
+    };
+    let report = run("json").expect(2, &["rustc"]).json();
+    assert_eq!(
+        (&report["score"], &check_named(&report, "starts")["status"]),
+        (&Value::Null, &"error".into())
+    );
+    run("text").expect(2, &["No score"]);
+    run("gradescope").expect(2, &["NOT GRADED"]);
+}
+
+#[test]
+fn only_rubrics_and_formats_serve_scripts() {
+    let desk = Desk::new();
+    desk.write("src/game.rs", after_step(7));
+    desk.pong(&["check", "--only", "wall-bounce"]).expect(0, &["10 of 10"]);
+    desk.pong(&["check", "--only", "loss"]).expect(1, &["0 of 5"]);
+    desk.pong(&["check", "--only", "readme"]).expect(1, &["There is no README"]);
+    desk.pong(&["check", "--only", "los"]).expect(2, &["Did you mean `loss`?"]);
+
+    desk.write("rubric.toml", "drop = [\"loss\"]\n[points]\nreadme = 0.1\nstarts = 0.2");
+    desk.pong(&["check", "--rubric", "rubric.toml"]).expect(1, &["90.2 of 90.3"]);
+    desk.write("README.md", "Name: A\nEmail: a@example.edu\nSection: 1\nPlatform: Linux");
+    let results =
+        desk.pong(&["check", "--rubric", "rubric.toml", "--format", "gradescope"]).expect(0, &[]).json();
+    assert_eq!(
+        (&results["score"], &results["tests"][0]["number"], &results["tests"][0]["max_score"]),
+        (&90.3.into(), &"01".into(), &0.2.into())
+    );
+}
+
+#[test]
+fn colour_follows_the_environment_and_a_games_text_stays_text() {
+    let desk = Desk::new();
+    desk.write("game.rs", solution(&[(MOVE_BALL, "panic!(\"\\x1b]0;title\\x07\");")]));
+    let run = |variables: &[&str]| {
+        Ran::from(desk.command(&["check"]).envs(variables.iter().map(|name| (name, "1"))).output().unwrap())
+            .out
+    };
+    assert!(!run(&[]).contains('\x1b') && !run(&["CLICOLOR_FORCE", "NO_COLOR"]).contains('\x1b'));
+    let coloured = run(&["CLICOLOR_FORCE"]);
+    assert!(coloured.contains("\x1b[32m") && coloured.contains("0;title") && !coloured.contains("\x1b]"));
+}
+
+#[test]
+fn watch_checks_again_after_a_save_by_renaming() {
+    let desk = Desk::new();
+    desk.write("src/game.rs", after_step(1));
+    let mut pong =
+        desk.command(&["check", "--watch"]).stdout(File::create(desk.path("out")).unwrap()).spawn().unwrap();
+    eventually("step 2 is next", || {
+        desk.read("out").contains("[x][ ][ ][ ][ ][ ][ ][ ]  next is step 2").then_some(())
+    });
+    std::fs::rename(desk.write("src/.game.rs.swap", after_step(3)), desk.path("src/game.rs")).unwrap();
+    eventually("step 4 is next", || desk.read("out").contains("next is step 4").then_some(()));
+    pong.kill().unwrap();
+    pong.wait().unwrap();
+}
+
+#[test]
+fn two_checks_share_a_cold_cache() {
+    let desk = Desk::new();
+    desk.write("game.rs", MODEL);
+    let start = || {
+        desk.command(&["check"])
+            .env("PONG_CACHE_DIR", desk.path("cache"))
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap()
+    };
+    let runs =
+        [start(), start()].map(|run| Ran::from(run.wait_with_output().unwrap()).expect(0, &["100 of 100"]));
+    assert_eq!(runs.iter().filter(|run| run.err.contains("compiling glam")).count(), 1);
+}

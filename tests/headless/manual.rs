@@ -1,0 +1,134 @@
+//! The manual is true: its listings build, its files validate, and its commands exist.
+
+use crate::common::{Desk, MODEL, REPO, edit};
+use crate::solutions::{check, complaints};
+use pong_lab::checklist::Rubric;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+fn files_under(folder: &str, extension: &str) -> Vec<(PathBuf, String)> {
+    let paths = walkdir::WalkDir::new(Path::new(REPO).join(folder))
+        .into_iter()
+        .map(|entry| entry.unwrap().into_path());
+    paths
+        .filter(|path| path.extension().is_some_and(|end| end == extension))
+        .map(|path| (path.clone(), fs::read_to_string(path).unwrap()))
+        .collect()
+}
+
+fn pages() -> Vec<(PathBuf, String)> {
+    [files_under("docs", "md"), files_under("README.md", "md")].concat()
+}
+
+/// The fenced blocks whose opening line is "```" and `kind`.
+fn blocks<'a>(page: &'a str, kind: &str) -> Vec<&'a str> {
+    let fenced = page.split("```").skip(1).step_by(2);
+    fenced.filter_map(|block| block.strip_prefix(kind)?.strip_prefix('\n')).collect()
+}
+
+#[test]
+fn each_extension_builds_on_the_last_and_keeps_full_marks() {
+    let listings = blocks(include_str!("../../docs/extending.md"), "diff");
+    assert_eq!(listings.len(), 6);
+    let mut game = MODEL.to_owned();
+    for listing in listings {
+        for hunk in listing.split("@@").skip(1) {
+            let side = |other: char| {
+                hunk.lines()
+                    .skip(1)
+                    .filter(|line| !line.starts_with(other))
+                    .map(|line| format!("{}\n", line.get(1..).unwrap_or("")))
+                    .collect::<String>()
+            };
+            game = edit(&game, &side('+'), &side('-'));
+        }
+        assert_eq!(complaints(&check(&game)), "", "{listing}");
+    }
+}
+
+#[test]
+fn the_levels_and_rubrics_in_the_manual_are_valid() {
+    let desk = Desk::new();
+    let listings: Vec<String> =
+        pages().iter().flat_map(|(_, page)| blocks(page, "toml")).map(String::from).collect();
+    assert!(listings.len() >= 2);
+    for listing in listings {
+        let path = desk.write("listing.toml", &listing);
+        if listing.contains("game =") {
+            desk.pong(&["levels", "listing.toml"]).expect(0, &["is a valid level"]);
+        } else {
+            assert_ne!(Rubric::load(Some(&path)).unwrap().hash(), Rubric::default().hash());
+        }
+    }
+}
+
+#[test]
+fn every_command_has_an_example_and_every_command_shown_is_accepted() {
+    let desk = Desk::new();
+    let mut shown: Vec<String> =
+        pages().iter().flat_map(|(_, page)| blocks(page, "sh")).map(String::from).collect();
+    for command in ["play", "timing", "replay", "levels", "new", "check", "grade", "copy", "completions"] {
+        shown.push(
+            desk.pong(&[command, "--help"])
+                .expect(0, &["Example"])
+                .out
+                .split("Example")
+                .nth(1)
+                .unwrap()
+                .to_owned(),
+        );
+    }
+    for line in
+        shown.iter().flat_map(|block| block.lines()).filter_map(|line| line.trim().strip_prefix("pong "))
+    {
+        let words = line.split(['#', '>']).next().unwrap().split_whitespace();
+        desk.pong(&words.chain(["--help"]).collect::<Vec<_>>()).expect(0, &["Usage"]);
+    }
+    desk.pong(&["completions", "bash"]).expect(0, &["--autoplay"]);
+}
+
+#[test]
+fn links_and_pictures_exist() {
+    for (path, page) in pages() {
+        let targets = page.split("](").skip(1).map(|rest| rest.split([')', '#']).next().unwrap());
+        for target in targets.filter(|target| !target.starts_with("https:")) {
+            assert!(
+                path.with_file_name(target).exists() || target.is_empty(),
+                "{target} in {}",
+                path.display()
+            );
+        }
+    }
+}
+
+#[test]
+fn the_checklist_page_gives_each_checks_points() {
+    for (check, points) in Rubric::default().checks {
+        assert!(
+            include_str!("../../docs/checklist.md").contains(&format!("| `{}` | {points} |", check.id)),
+            "{}",
+            check.id
+        );
+    }
+}
+
+#[test]
+fn modules_depend_one_way_and_only_the_window_names_raylib() {
+    let order: Vec<&str> = include_str!("../../src/lib.rs")
+        .lines()
+        .filter_map(|line| line.strip_prefix("pub mod ")?.strip_suffix(';'))
+        .collect();
+    let uses = regex_lite::Regex::new(r"crate::(\w+|\{[^}]*\})").unwrap();
+    for (path, code) in files_under("src", "rs") {
+        let top = path.strip_prefix(Path::new(REPO).join("src")).unwrap().with_extension("");
+        let Some(rank) = order.iter().position(|module| top.starts_with(module)) else { continue };
+        let code: String = code.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
+        assert!(order[rank] == "window" || !code.contains("raylib::"), "{}", path.display());
+        for found in uses.captures_iter(&code) {
+            let later = found[1]
+                .split(|c: char| !c.is_alphanumeric() && c != '_')
+                .find(|name| order[rank + 1..].contains(name));
+            assert_eq!(later, None, "{}", path.display());
+        }
+    }
+}

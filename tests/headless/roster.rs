@@ -1,0 +1,71 @@
+//! From a Canvas gradebook export to the file that Canvas imports.
+
+use crate::common::{Desk, MODEL, edit};
+use crate::grade_command::grade;
+use crate::solutions::after_step;
+
+const EXPORT: &str = "\
+Student,ID,SIS User ID,SIS Login ID,Section,Quiz (5),Pong Lab (77),Current Score
+,,,,,,Manual Posting,
+    Points Possible,,,,,10.00,100.00,(read only)
+\"Núñez, Ana\",11,S11,anunez,A,9,,90
+\"Lee, Bo\",12,S12,blee,A,8,55,80
+\"Kim, Cy\",13,S13,ckim,B,7,,70
+\"Kim, Cy\",14,S14,ckim2,B,6,,60
+\"Roy, Di\",15,S15,droy,B,5,,50
+\"Fox, Ed\",16,S16,efox,B,5,,50
+\"Ito, Flo\",17,S17,fito,B,5,,50
+";
+
+#[test]
+fn only_certain_matches_are_imported_however_the_export_was_saved() {
+    let desk = Desk::new();
+    desk.write("class/núñezana_11_1_game.rs", MODEL);
+    desk.write("class/leebo_12_2_essay.pdf", "");
+    desk.write("class/Cy Kim/game.rs", MODEL);
+    desk.write("class/DROY.rs", after_step(4));
+    desk.write("class/foxed_99_3_game.rs", MODEL);
+    desk.write("class/fito.rs", MODEL);
+    desk.write("class/ito-flo.rs", MODEL);
+
+    let separated =
+        |by: &str| EXPORT.replace(',', by).replace(&format!("{by} "), ", ").replace("100.00", "100,00");
+    let titled = format!("Gradebook\n,,,\n{}\n,,,,,,,\n", EXPORT.replace("Student,ID", "STUDENT, id "));
+    let others = [EXPORT.to_owned(), separated(";"), separated("\t"), titled].map(String::into_bytes);
+    for saved in crate::user_files::as_people_save_it(EXPORT).into_iter().chain(others) {
+        desk.write("roster.csv", saved);
+        grade(&desk, "class", &["--roster", "roster.csv"]).expect(
+            1,
+            &[
+                "Cy Kim: matches 2 students",
+                "foxed: not in the roster",
+                "fito: another submission also matches Ito, Flo",
+                "No submission from Fox, Ed (ID 16)",
+            ],
+        );
+        let expected = "Student,ID,SIS User ID,SIS Login ID,Section,Pong Lab (77)\nPoints Possible,,,,,100\n\
+                        \"Roy, Di\",15,S15,droy,B,65\n\"Núñez, Ana\",11,S11,anunez,A,100\n";
+        assert_eq!(desk.read("out/canvas.csv"), expected);
+    }
+}
+
+#[test]
+fn a_roster_that_could_mislead_is_refused_before_anything_is_graded() {
+    let desk = Desk::new();
+    desk.write("class/ana.rs", MODEL);
+    let cases = [
+        (
+            edit(EXPORT, "100.00", "10.00").into_bytes(),
+            "roster.csv:3: Pong Lab is worth 10 points in Canvas and 100",
+        ),
+        (edit(EXPORT, ",12,", ",1.2E+07,").into_bytes(), "roster.csv:5: the ID of Lee, Bo"),
+        (edit(EXPORT, ",12,", ",11,").into_bytes(), "roster.csv:5: the ID 11 is on an earlier row"),
+        (EXPORT.chars().map(|letter| letter as u8).collect(), "roster.csv:4: this line is not UTF-8"),
+        (b"name,email\n".to_vec(), "roster.csv:1: no row has the headings"),
+    ];
+    for (roster, cause) in cases {
+        desk.write("roster.csv", roster);
+        grade(&desk, "class", &["--roster", "roster.csv"]).expect(2, &[cause]);
+        assert!(!desk.path("out").exists());
+    }
+}

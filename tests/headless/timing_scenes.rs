@@ -1,0 +1,146 @@
+//! Each timing scene's claim, read off its screen on the simulated clock.
+
+use crate::simulator::Simulator;
+use glam::Vec2;
+use pong_lab::demos::{self, LESSONS};
+use pong_lab::lab::{Canvas, Key, Keys, Rect, Role, Shape};
+use pong_lab::screens::TimingLab;
+use pong_lab::ui;
+
+fn scene(name: &str, fps: u32) -> Simulator<TimingLab> {
+    Simulator::new(TimingLab::new(demos::find(name).unwrap(), false), fps)
+}
+
+#[test]
+fn the_race_ties_at_60_and_dt_takes_four_seconds_at_every_cap() {
+    let mut race = scene("race", 60);
+    for key in [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num6, Key::Num7] {
+        race.tap(&[key]).run(18.0);
+    }
+    race.shows("cap 15 30 60 120 144 240").shows("pixels a frame 16.00 s 8.00 s 4.00 s 2.00 s 1.67 s 1.00 s");
+    race.shows(&format!("pixels a second{}", " 4.00 s".repeat(6)));
+    assert!(!race.tap(&[Key::R]).text().contains("16.00"));
+}
+
+#[test]
+fn the_box_keeps_420_only_with_dt_and_normalising() {
+    let mut steered = scene("box", 60);
+    steered.held = Keys::NONE.holding(Key::D).holding(Key::Up);
+    steered.run(0.5).shows("420 px/s").tap(&[Key::Num2]).run(0.5).shows("420 px/s");
+    steered.tap(&[Key::N]).run(0.5).shows("594 px/s").tap(&[Key::N, Key::T]).run(0.5).shows("210 px/s");
+}
+
+#[test]
+fn the_message_takes_a_second_under_its_cap_and_blurs_steadily_without_it() {
+    let mut cap = scene("cap", 60);
+    cap.run(3.0).shows("20 fps").shows("one trip: 1.00 s");
+    assert_eq!(cap.text().matches("Can you read me?").count(), 1);
+    cap.tap(&[Key::C]).run(1.0).shows("cap: off");
+    for _ in 0..30 {
+        assert_eq!(cap.run(0.001).text().matches("Can you read me?").count(), 20);
+    }
+    assert_eq!(cap.tap(&[Key::Tab]).controls.settings.fps, 60);
+}
+
+#[test]
+fn a_stall_loses_only_the_unclamped_ball_and_the_clamp_halves_the_speed_at_15() {
+    for wait in [0.1, 0.4, 0.9, 1.3] {
+        let mut stall = scene("stall", 60);
+        stall.run(wait).tap(&[Key::Space]).run(0.5);
+        assert_eq!(stall.text().matches("jumped past").count(), 1);
+        assert!(stall.text().find("jumped past") < stall.text().find("with the clamp"));
+    }
+    let mut stall = scene("stall", 15);
+    let pace = stall.run(10.0).numbers_after("runs at");
+    assert!(pace[0] == 100.0 && (49.0..=50.0).contains(&pace[1]) && !stall.text().contains("jumped"));
+}
+
+#[test]
+fn fast_balls_tunnel_only_under_the_overlap_test_and_stick_without_push_out() {
+    let mut tunnel = scene("tunnel", 60);
+    let through = tunnel.run(40.0).numbers_after("passed through:");
+    assert!(through[0] > 8.0 && through[1] == 0.0, "{through:?}");
+    tunnel.tap(&[Key::Down, Key::Down]).run(40.0);
+    assert_eq!(
+        (tunnel.numbers_after("passed through:"), tunnel.numbers_after("stuck:")),
+        (vec![0.0; 2], vec![0.0; 2])
+    );
+    let stuck = tunnel.tap(&[Key::O]).run(40.0).numbers_after("stuck:");
+    assert!(stuck[0] > 20.0 && stuck[1] == 0.0, "{stuck:?}");
+}
+
+#[test]
+fn only_the_variable_step_depends_on_the_rate_and_only_the_plain_fixed_step_stutters() {
+    let mut falling = scene("fixed-step", 60);
+    let bounces = falling.run(3.5).tap(&[Key::Num1]).run(3.5).numbers_after("bounce");
+    assert!(
+        (bounces[0] - bounces[1]).abs() > 10.0 && bounces[2..].iter().all(|&peak| peak == bounces[2]),
+        "{bounces:?}"
+    );
+
+    let balls =
+        |falling: &mut Simulator<TimingLab>| falling.run(0.001).picture.boxes(Role::Ball).collect::<Vec<_>>();
+    falling.tap(&[Key::Num4]).run(0.2);
+    let frames: Vec<Vec<Rect>> = (0..50).map(|_| balls(&mut falling)).collect();
+    let stills = [0, 1, 2].map(|way| frames.windows(2).filter(|pair| pair[0][way] == pair[1][way]).count());
+    assert!(stills[0] == 0 && stills[1] > 35 && stills[2] == 0, "{stills:?}");
+}
+
+#[test]
+fn the_shared_keys_change_what_is_measured() {
+    let mut lab = scene("box", 60);
+    lab.run(2.0).shows("rate 60.0 fps").tap(&[Key::L]).run(2.0).shows("spin loop");
+    assert!((62.3..=62.5).contains(&lab.numbers_after("rate")[0]));
+    lab.tap(&[Key::L]).run(2.0).shows("a plain sleep; drift -0.");
+    lab.tap(&[Key::L, Key::Num5]).run(2.0).shows("rate 5.0 fps").tap(&[Key::Num3]).run(6.0);
+    assert!(lab.tap(&[Key::U]).run(5.0).numbers_after("1% low")[0] < 20.0);
+    lab.tap(&[Key::U, Key::Space]).run(0.001).run(0.001).shows("dt 250.0 ms, raw 1001.");
+    lab.tap(&[Key::V]).run(0.1).shows("VSync requested: on");
+}
+
+#[test]
+fn text_is_large_and_on_screen_and_never_overlaps() {
+    for lesson in &LESSONS {
+        let mut lab = scene(lesson.name, 60);
+        for key in [
+            Key::Num1,
+            Key::Num2,
+            Key::Num4,
+            Key::Num5,
+            Key::Num6,
+            Key::Num7,
+            Key::Num3,
+            Key::Space,
+            Key::U,
+            Key::L,
+            Key::C,
+        ] {
+            lab.tap(&[key]).run(if key == Key::Space { 0.1 } else { 5.5 });
+            let texts = lab.picture.shapes.iter().filter_map(|shape| match shape {
+                // The one message that is meant to blur.
+                Shape::Text { text, .. } if text == "Can you read me?" => None,
+                Shape::Text { text, pos, size, .. } => {
+                    Some((text, Rect::new(*pos, Vec2::new(Canvas::text_width(text, *size), *size))))
+                }
+                Shape::Box { .. } => None,
+            });
+            let texts: Vec<_> = texts.collect();
+            for (index, (text, area)) in texts.iter().enumerate() {
+                assert!(
+                    area.size.y >= ui::SMALL
+                        && area.pos.min_element() >= 0.0
+                        && (area.pos + area.size).cmple(ui::SCREEN).all(),
+                    "{text}"
+                );
+                assert_eq!(texts[..index].iter().find(|(_, other)| other.overlaps(area)), None, "{text}");
+            }
+        }
+    }
+}
+
+#[test]
+fn an_unknown_scene_lists_the_scenes() {
+    crate::common::Desk::new()
+        .pong(&["timing", "rase"])
+        .expect(2, &["race, box, cap, stall, tunnel, fixed-step"]);
+}

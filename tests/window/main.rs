@@ -1,0 +1,8 @@
+//! The real program in a real window. Tests wait for what they expect and never time anything.
+#![cfg(target_os = "linux")]
+
+#[path = "../common/mod.rs"]
+mod common;
+mod desktop;
+mod lab;
+mod others;
