@@ -84,7 +84,7 @@ impl FrameLoop {
             (previous_start, previous_cpu) = (start, cpu);
             self.finish_frame(times, shown)?;
         }
-        Ok(())
+        self.log.as_mut().map_or(Ok(()), FrameLog::flush)
     }
 
     /// False after the close button, or after the last of `--frames`.

@@ -9,6 +9,8 @@ use std::time::Duration;
 
 /// The most that one frame may cover, in seconds.
 const MAX_DT: f32 = 0.033;
+/// A frame that is no later than this is made up for by the next.
+const MAX_CATCH_UP: Duration = Duration::from_millis(4);
 
 pub struct Game {
     setup: Setup,
@@ -86,8 +88,11 @@ impl Game {
     /// Waits out the frame's budget: 16.7 ms at the default 60 frames a second.
     fn frame_limit(&mut self, clock: &Clock) {
         // Counting from when the last frame was due keeps small delays from adding up.
-        // A frame that is already late starts now, so no burst of frames follows a stall.
-        self.frame_due = (self.frame_due + clock.frame_budget()).max(clock.now());
+        self.frame_due += clock.frame_budget();
+        // Making up for a long delay would take a burst of frames, so that time is let go.
+        if clock.now() > self.frame_due + MAX_CATCH_UP {
+            self.frame_due = clock.now();
+        }
         clock.sleep_until(self.frame_due);
     }
 

@@ -39,12 +39,15 @@ pub struct Settings {
     pub volume: u32,
     pub game_speed: f32,
     pub reduced_motion: bool,
+    /// `[keys]` as written. Parsing turns it into `bindings`.
     keys: BTreeMap<String, String>,
+    /// The key for each entry of [`STEERING`].
+    #[serde(skip)]
+    pub bindings: [Key; 8],
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        let keys = STEERING.iter().map(|(name, key)| (name.to_string(), key.name().to_owned())).collect();
         Self {
             vsync: true,
             fps: 60,
@@ -52,49 +55,49 @@ impl Default for Settings {
             volume: 70,
             game_speed: 1.0,
             reduced_motion: false,
-            keys,
+            keys: BTreeMap::new(),
+            bindings: STEERING.map(|(_, key)| key),
         }
     }
 }
 
 impl Settings {
     pub fn parse(file: &TomlFile) -> Result<Self> {
-        let settings: Self = file.parse()?;
+        let mut settings: Self = file.parse()?;
         file.within("fps", settings.fps, 0..=MAX_FPS)?;
         file.within("volume", settings.volume, 0..=100)?;
         file.within("game_speed", settings.game_speed, GAME_SPEEDS)?;
-        for (name, key_name) in &settings.keys {
-            let refuse = |cause: String| Err(file.error(&format!("keys.{name}"), cause));
-            let names = STEERING.map(|(name, _)| name);
-            if !names.contains(&name.as_str()) {
-                return refuse(format!("unknown key `{name}`. {}", text::offer(name, &names)));
-            }
-            let free = Key::ALL.iter().filter(|key| !RESERVED.contains(key));
-            let free: Vec<&str> = free.map(|key| key.name()).collect();
-            let Some(key) = Key::named(key_name).filter(|key| !RESERVED.contains(key)) else {
-                return refuse(format!("`{key_name}` cannot steer. {}", text::offer(key_name, &free)));
-            };
-            if settings.bindings().iter().filter(|&&bound| bound == key).count() > 1 {
-                return refuse(format!("{} already steers another way", key.name()));
-            }
+        let (written, names) = (std::mem::take(&mut settings.keys), STEERING.map(|(name, _)| name));
+        let mut changed = Vec::new();
+        for (name, key_name) in &written {
+            let refuse = |cause: String| file.error(&format!("keys.{name}"), cause);
+            let index = names.iter().position(|known| known == name);
+            let index = index
+                .ok_or_else(|| refuse(format!("unknown key `{name}`. {}", text::offer(name, &names))))?;
+            let free: Vec<&str> =
+                Key::ALL.iter().filter(|key| !RESERVED.contains(key)).map(|key| key.name()).collect();
+            let key = Key::named(key_name).filter(|key| !RESERVED.contains(key));
+            let key = key.ok_or_else(|| {
+                refuse(format!("`{key_name}` cannot steer. {}", text::offer(key_name, &free)))
+            })?;
+            settings.bindings[index] = key;
+            changed.push((name, key));
+        }
+        for (name, key) in changed {
+            let once = settings.bindings.iter().filter(|&&bound| bound == key).count() == 1;
+            file.require(
+                once,
+                &format!("keys.{name}"),
+                format_args!("{} already steers another way", key.name()),
+            )?;
         }
         Ok(settings)
     }
 
-    /// The key that is bound to each entry of [`STEERING`].
-    pub fn bindings(&self) -> [Key; 8] {
-        STEERING.map(|(name, usual)| self.keys.get(name).and_then(|key| Key::named(key)).unwrap_or(usual))
-    }
-
-    pub fn bind(&mut self, name: &str, key: Key) {
-        self.keys.insert(name.to_owned(), key.name().to_owned());
-    }
-
     /// The keyboard as a game should see it, with the user's keys in place of the usual ones.
     pub fn translate(&self, keyboard: Keys) -> Keys {
-        let bindings = self.bindings();
         keyboard.iter().fold(Keys::NONE, |keys, key| {
-            let seen = match bindings.iter().position(|&bound| bound == key) {
+            let seen = match self.bindings.iter().position(|&bound| bound == key) {
                 Some(index) => STEERING[index].1,
                 None if STEERING.iter().any(|&(_, usual)| usual == key) => return keys,
                 None => key,

@@ -44,7 +44,7 @@ fn main() -> ExitCode {
 }
 
 fn at_most(what: &str, value: f64, target: f64) {
-    MISSED.fetch_or(value > target, Ordering::Relaxed);
+    MISSED.fetch_or(value > target || value.is_nan(), Ordering::Relaxed);
     println!(
         "{} {what}: {value:.3} (at most {target:.3})",
         if value <= target { "met   " } else { "MISSED" }

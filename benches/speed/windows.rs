@@ -17,6 +17,8 @@ struct Run {
     cpu: f64,
     first_memory: f64,
     last_memory: f64,
+    /// Without the pages of shared libraries.
+    private_memory: f64,
 }
 
 fn build_baseline(features: &str) -> PathBuf {
@@ -59,7 +61,12 @@ fn measure(mut command: Command, desk: &Desk, fps: u32) -> Run {
     let pid = child.id();
     let sample = || {
         let schedule = std::fs::read_to_string(format!("/proc/{pid}/task/{pid}/schedstat")).ok()?;
-        Some((Instant::now(), schedule.split(' ').next()?.parse::<f64>().ok()? / 1e9, memory(pid, "VmRSS")?))
+        Some((
+            Instant::now(),
+            schedule.split(' ').next()?.parse::<f64>().ok()? / 1e9,
+            memory(pid, "VmRSS")?,
+            memory(pid, "RssAnon")?,
+        ))
     };
     let mut samples = Vec::new();
     std::thread::sleep(WARM_UP);
@@ -70,9 +77,9 @@ fn measure(mut command: Command, desk: &Desk, fps: u32) -> Run {
     assert!(child.wait().unwrap().success());
     // The last sample may have caught the program closing its window.
     samples.pop();
-    let (cpu, first_memory, last_memory) = match samples[..] {
-        [first, .., last] => ((last.1 - first.1) / (last.0 - first.0).as_secs_f64(), first.2, last.2),
-        _ => (f64::NAN, f64::NAN, f64::NAN),
+    let [cpu, first_memory, last_memory, private_memory] = match samples[..] {
+        [first, .., last] => [(last.1 - first.1) / (last.0 - first.0).as_secs_f64(), first.2, last.2, last.3],
+        _ => [f64::NAN; 4],
     };
 
     let log = desk.read("log.csv");
@@ -86,6 +93,7 @@ fn measure(mut command: Command, desk: &Desk, fps: u32) -> Run {
         cpu,
         first_memory,
         last_memory,
+        private_memory,
     }
 }
 
@@ -113,12 +121,17 @@ pub fn pacing() {
         at_most("median error / the default limiter's", ours.median_error_us / default.median_error_us, 0.1);
         if fps == 60 {
             at_most("CPU / the partial busy wait's", ours.cpu / partial.cpu, 0.5);
-            let empty = baseline(&plain, "empty", fps, frames).last_memory;
-            println!(
-                "  memory: {:.1} MB, then {:.1} MB; an empty window {empty:.1} MB",
-                ours.first_memory, ours.last_memory
-            );
-            at_most("memory / an empty window's", ours.last_memory / empty, 1.15);
+            let empty = baseline(&plain, "empty", fps, frames);
+            for (name, run) in
+                [("pong", &ours), ("five boxes in plain raylib", &default), ("an empty window", &empty)]
+            {
+                println!(
+                    "  {name:<34} {:5.1} MB resident, {:.1} MB private",
+                    run.last_memory, run.private_memory
+                );
+            }
+            at_most("private memory / an empty window's", ours.private_memory / empty.private_memory, 1.15);
+            at_most("resident memory / an empty window's", ours.last_memory / empty.last_memory, 1.15);
             at_most("memory at the end / at the start", ours.last_memory / ours.first_memory, 1.01);
         }
     }

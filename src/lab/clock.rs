@@ -4,8 +4,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
-/// The system wakes a sleeper late, so `sleep_until` wakes this much early and spins the rest.
-const SPIN_MARGIN: Duration = Duration::from_micros(if cfg!(target_os = "linux") { 200 } else { 1000 });
+/// The system wakes a sleeper late, so `sleep_until` wakes this many nanoseconds early and spins the
+/// rest. How late differs from machine to machine, so the margin is learned.
+static SPIN_MARGIN: AtomicU64 = AtomicU64::new(250_000);
 
 /// A simulated clock moves on this far at every read, so that a spin loop ends.
 const READ_COST: Duration = Duration::from_micros(10);
@@ -47,7 +48,17 @@ impl Clock {
 
     /// Waits until `now()` reaches `time`, to within microseconds. Returns at once if it has.
     pub fn sleep_until(&self, time: Duration) {
-        self.sleep(time.saturating_sub(self.now()).saturating_sub(SPIN_MARGIN));
+        let margin = SPIN_MARGIN.load(Ordering::Relaxed);
+        let nap = time.saturating_sub(self.now());
+        if self.is_simulated() {
+            return self.sleep(nap);
+        }
+        if let Some(nap) = nap.checked_sub(Duration::from_nanos(margin)) {
+            self.sleep(nap);
+            // These steps settle where about one wake-up in five is still a little late.
+            let learned = if self.now() > time { margin + margin / 16 } else { margin - margin / 64 };
+            SPIN_MARGIN.store(learned.clamp(20_000, 2_000_000), Ordering::Relaxed);
+        }
         while self.now() < time {
             std::hint::spin_loop();
         }

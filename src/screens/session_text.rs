@@ -9,7 +9,7 @@ use anyhow::Result;
 
 /// A line for each way of steering, and then the keys that always work.
 pub fn keys(level: &Level, settings: &Settings) -> Vec<String> {
-    let bound = settings.bindings().map(|key| key.name());
+    let bound = settings.bindings.map(|key| key.name());
     let steering = |control, moves| {
         let ways = match moves {
             Moves::Vertical => 0..2,

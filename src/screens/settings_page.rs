@@ -90,14 +90,14 @@ impl SettingsPage {
 
     /// Binds the key. If it steered another way, that way gets the key that this one had.
     fn bind(&mut self, settings: &mut Settings, key: Key) {
-        let (index, bindings) = (self.selected - ROWS.len(), settings.bindings());
+        let (index, bindings) = (self.selected - ROWS.len(), settings.bindings);
         if RESERVED.contains(&key) {
             self.message = format!("{} already has a job in every game.", key.name());
             return;
         }
         let displaced = bindings.iter().position(|&bound| bound == key).map(|other| (other, bindings[index]));
         let changes = displaced.into_iter().chain([(index, key)]).map(|(index, key)| {
-            settings.bind(STEERING[index].0, key);
+            settings.bindings[index] = key;
             (format!("keys.{}", STEERING[index].0), key.name().into())
         });
         self.save(&changes.collect::<Vec<_>>());
@@ -156,7 +156,7 @@ impl Playable for SettingsPage {
         canvas.text("Settings", Vec2::new(44.0, 30.0), ui::TITLE, ui::INK);
         let values =
             ROWS.iter().map(|row| (row.label.to_owned(), format!("< {} >", (row.show)(&self.shown))));
-        let keys = STEERING.iter().zip(self.shown.bindings());
+        let keys = STEERING.iter().zip(self.shown.bindings);
         let keys = keys.map(|((name, _), key)| {
             (format!("Key: {}", name.replace("second_", "player 2 ")), key.name().to_owned())
         });

@@ -3,6 +3,9 @@
 use crate::lab::Clock;
 use std::time::Duration;
 
+/// A frame that is no later than this is made up for by the next. More would be a burst.
+const MAX_CATCH_UP: Duration = Duration::from_millis(4);
+
 /// Three ways to wait for the next frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Wait {
@@ -27,9 +30,9 @@ impl Limiter {
         let budget = clock.frame_budget();
         self.previous = match self.wait {
             Wait::Deadline => {
-                let due = (self.previous + budget).max(clock.now());
+                let due = self.previous + budget;
                 clock.sleep_until(due);
-                due
+                if clock.now() > due + MAX_CATCH_UP { clock.now() } else { due }
             }
             Wait::Spin => {
                 let due = self.previous + Duration::from_millis(budget.as_millis() as u64);

@@ -6,7 +6,7 @@ mod input;
 mod paint;
 mod speaker;
 
-use crate::lab::{Canvas, Keys, Sound};
+use crate::lab::{Canvas, Color, Keys, Rect, Sound};
 use anyhow::{Result, anyhow};
 use glam::Vec2;
 use raylib::core::window::{self as monitor, WindowState};
@@ -45,7 +45,8 @@ impl Window {
 
         // Drivers compile their shaders on first use. Better now than as a stall in the first frame.
         let mut sample = Canvas::default();
-        crate::ui::banner(&mut sample, 0.0, "Pong", &[""]);
+        sample.rect(Rect::new(Vec2::ZERO, size), Color::BLACK);
+        sample.text("Pong", Vec2::ZERO, crate::ui::BODY, Color::BLACK);
         window.paint((&sample, size), (&sample, size))?;
         Ok(window)
     }
@@ -85,11 +86,7 @@ impl Window {
     pub fn paint(&mut self, picture: (&Canvas, Vec2), overlay: (&Canvas, Vec2)) -> Result<()> {
         let window = Vec2::new(self.raylib.get_screen_width() as f32, self.raylib.get_screen_height() as f32);
         let [picture, overlay] = [picture, overlay].map(|layer| paint::Layer::new(layer, window));
-        self.fonts.prepare(
-            &mut self.raylib,
-            &self.thread,
-            picture.text_heights().chain(overlay.text_heights()),
-        )?;
+        self.fonts.prepare(&mut self.raylib, &self.thread, picture.texts().chain(overlay.texts()))?;
         paint::paint(&mut self.raylib.begin_drawing(&self.thread), &self.fonts, window, picture, overlay);
         Ok(())
     }

@@ -20,9 +20,10 @@ impl<'a> Layer<'a> {
         Self { canvas, area, scale: area.size.x / size.x }
     }
 
-    pub fn text_heights(self) -> impl Iterator<Item = f32> + Clone {
+    /// Each text, and its height in the window.
+    pub fn texts(self) -> impl Iterator<Item = (&'a str, f32)> + Clone {
         self.canvas.shapes.iter().filter_map(move |shape| match shape {
-            Shape::Text { size, .. } => Some(size * self.scale),
+            Shape::Text { text, size, .. } => Some((text.as_str(), size * self.scale)),
             Shape::Box { .. } => None,
         })
     }
@@ -52,8 +53,9 @@ impl<'a> Layer<'a> {
 pub fn paint(target: &mut RaylibDrawHandle, fonts: &Fonts, window: Vec2, picture: Layer, overlay: Layer) {
     target.clear_background(color(picture.canvas.background.faded(1.0)));
     picture.paint(target, fonts);
-    // The black bars go on top, to hide a ball that is leaving. One pair has no thickness.
-    for bar in [picture.area.pos.with_x(window.x), picture.area.pos.with_y(window.y)] {
+    // The black bars go on top, to hide a ball that is leaving.
+    let bars = [picture.area.pos.with_x(window.x), picture.area.pos.with_y(window.y)];
+    for bar in bars.into_iter().filter(|bar| bar.min_element() > 0.0) {
         target.draw_rectangle_v(Vec2::ZERO, bar, Color::BLACK);
         target.draw_rectangle_v(window - bar, bar, Color::BLACK);
     }

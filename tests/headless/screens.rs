@@ -125,5 +125,5 @@ fn saving_a_setting_keeps_comments_and_never_stores_a_flag() {
         .shows("already has a job")
         .tap(&[Key::Enter, Key::S]);
     let (_, saved) = SettingsFile::open(Some(&desk.path("pong.toml"))).unwrap();
-    assert_eq!((&saved.bindings()[..2], saved.fps, saved.vsync), (&[Key::S, Key::W][..], 60, true));
+    assert_eq!((&saved.bindings[..2], saved.fps, saved.vsync), (&[Key::S, Key::W][..], 60, true));
 }
