@@ -1,10 +1,11 @@
-//! The benchmark: `scripts/bench [pacing|scenes|check|grade|arcade]...`, on Linux.
+//! The benchmark: `scripts/bench [pacing|scenes|check|grade|arcade|soak]...`, on Linux.
 //!
 //! Each figure stands beside its yardstick from the same run, so the ratios carry over between machines.
 
 #[path = "../../tests/common/mod.rs"]
 mod common;
 mod marking;
+mod soak;
 mod windows;
 
 use pong_lab::arcade::{Arcade, Options};
@@ -18,12 +19,13 @@ use std::time::Instant;
 static MISSED: AtomicBool = AtomicBool::new(false);
 
 fn main() -> ExitCode {
-    let sections: [(&str, fn()); 5] = [
+    let sections: [(&str, fn()); 6] = [
         ("pacing", windows::pacing),
         ("scenes", windows::scenes),
         ("check", marking::check),
         ("grade", marking::grade),
         ("arcade", arcade),
+        ("soak", soak::soak),
     ];
     let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
     if let Some(unknown) = wanted.iter().find(|name| sections.iter().all(|(known, _)| known != name)) {
