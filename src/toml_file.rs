@@ -12,6 +12,9 @@ use toml::de::{DeTable, DeValue};
 /// The `version` that levels, settings, rubrics and scores have, also when they leave it out.
 pub const VERSION: u32 = 1;
 
+/// The keys whose values are the user's own words. Any other string is a choice from a list.
+const PROSE: [&str; 2] = ["name", "description"];
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct TomlFile {
     /// What messages call it.
@@ -28,7 +31,7 @@ impl TomlFile {
         Ok(Self::new(path.display().to_string(), files::read_text(path, files::MIB)?))
     }
 
-    /// Reads the file as a `T`. Keys may be in any letter case.
+    /// Reads the file as a `T`. Keys and choices may be in any letter case.
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
         self.parse_without(&[])
     }
@@ -42,7 +45,8 @@ impl TomlFile {
         if let Some(version) = table.get_mut().remove("version") {
             let number = version.get_ref().as_integer().map(|number| number.as_str());
             if number != Some(&VERSION.to_string()) {
-                let cause = format!("this pong reads `version = {VERSION}`. A later file needs a later pong");
+                let cause =
+                    format!("`version` must be the number {VERSION}. A later file needs a later pong");
                 return Err(self.error_at_byte(version.span().start, cause));
             }
         }
@@ -84,20 +88,25 @@ impl TomlFile {
 
     fn table(&self) -> Result<Spanned<DeTable<'_>>> {
         let mut table = DeTable::parse(&self.text).map_err(|error| self.explain(&error, &[]))?;
-        self.lower_keys(table.get_mut())?;
+        self.lower_case(table.get_mut())?;
         Ok(table)
     }
 
-    fn lower_keys(&self, table: &mut DeTable) -> Result<()> {
+    fn lower_case(&self, table: &mut DeTable) -> Result<()> {
         for (mut key, mut value) in std::mem::take(table) {
             *key.get_mut() = key.get_ref().to_lowercase().into();
+            if let DeValue::String(word) = value.get_mut()
+                && !PROSE.contains(&key.get_ref().as_ref())
+            {
+                *word = word.to_lowercase().into();
+            }
             let inner = match value.get_mut() {
                 DeValue::Array(items) => items.as_mut(),
                 _ => std::slice::from_mut(&mut value),
             };
             for item in inner {
                 if let DeValue::Table(table) = item.get_mut() {
-                    self.lower_keys(table)?;
+                    self.lower_case(table)?;
                 }
             }
             if table.insert(key.clone(), value).is_some() {
@@ -131,8 +140,10 @@ impl TomlFile {
     fn error_at_byte(&self, offset: usize, cause: impl Display) -> Error {
         let index = self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
         let line = text::shortened(self.text.lines().nth(index).unwrap_or("").trim(), 100);
+        let invisible =
+            if line.contains('\u{a0}') { " (this line has a no-break space: retype it)" } else { "" };
         let quote = if line.is_empty() { line } else { format!("\n    {line}") };
         let cause = text::shortened(&cause.to_string(), 600);
-        anyhow!("{}:{}: {cause}{quote}", self.name, index + 1)
+        anyhow!("{}:{}: {cause}{invisible}{quote}", self.name, index + 1)
     }
 }

@@ -12,6 +12,7 @@ pub use bench::Subject;
 pub use checks::{CHECKS, Check, STEPS};
 pub use report::{Outcome, Report, Status, VERSION};
 pub use rubric::Rubric;
+pub use script::lab_setup;
 pub use terminal::Terminal;
 pub use trace::{Failure, Scene, Trace};
 

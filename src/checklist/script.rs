@@ -1,11 +1,23 @@
 //! A scenario: how the court is set, and which calls the game then gets.
 
-use crate::lab::{Key, Keys, Setup};
+use crate::lab::{Key, Keys, Rect, Setup, Vec2};
 use crate::student::wire::Request;
 use std::time::Duration;
 
 /// What `Clock::frame_budget` says under the checklist: 60 frames a second.
 const BUDGET: Duration = Duration::from_nanos(16_666_667);
+
+/// The lab's court. It is not read from `levels/lab.toml`, because editing that must not change a grade.
+pub fn lab_setup() -> Setup {
+    Setup {
+        court: Vec2::new(1024.0, 768.0),
+        wall_thickness: 15.0,
+        paddle: Rect::xywh(10.0, 334.0, 15.0, 100.0),
+        paddle_speed: 500.0,
+        ball: Rect::xywh(504.5, 376.5, 15.0, 15.0),
+        ball_velocity: Vec2::new(300.0, -235.0),
+    }
+}
 
 #[derive(Clone, Debug)]
 pub struct Script {

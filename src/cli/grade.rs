@@ -72,9 +72,10 @@ fn tell(class: &[Graded], import: Option<&Import>, out: &Path) -> Result<()> {
         import.strangers.iter().try_for_each(|stranger| say!("Unmatched submission {stranger}"))?;
         import.absent.iter().try_for_each(|absent| say!("No submission from {}", text::one_line(absent)))?;
         say!(
-            "{} holds {} for Canvas to import.",
+            "{} holds {} for {}.",
             out.join("canvas.csv").display(),
-            text::count(import.rows, "score")
+            text::count(import.rows, "score"),
+            import.destination
         )?;
     }
     let graded = class.iter().filter(|graded| graded.score.is_some()).count();

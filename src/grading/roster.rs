@@ -21,6 +21,7 @@ pub struct Roster {
     has_sis: bool,
     /// The heading of the column to import into, with Canvas's ID for it if it exists already.
     assignment: String,
+    is_new: bool,
     max_score: f64,
 }
 
@@ -28,6 +29,8 @@ pub struct Roster {
 pub struct Import {
     pub csv: String,
     pub rows: usize,
+    /// Which column they go to, in words.
+    pub destination: String,
     /// Submissions that were matched with nobody, and why.
     pub strangers: Vec<String>,
     /// Students with no submission.
@@ -57,7 +60,7 @@ impl Roster {
         );
 
         let titled = |cell: &String| {
-            cell.eq_ignore_ascii_case(assignment) || without_id(cell).eq_ignore_ascii_case(assignment)
+            [cell.as_str(), without_id(cell)].iter().any(|title| letters(title) == letters(assignment))
         };
         let existing: Vec<usize> = (0..heading.len()).filter(|&index| titled(&heading[index])).collect();
         ensure!(
@@ -70,7 +73,7 @@ impl Roster {
             let cell =
                 |index: Option<usize>| index.and_then(|index| row.get(index)).cloned().unwrap_or_default();
             let mut person = columns.map(cell);
-            if row.iter().any(|cell| cell.eq_ignore_ascii_case("Points Possible")) {
+            if row.iter().any(|cell| letters(cell) == "pointspossible") {
                 let worth = cell(existing.first().copied()).replace(',', ".").parse().unwrap_or(max_score);
                 let advice = "Importing would change that, so change the assignment or the rubric first";
                 ensure!(
@@ -105,6 +108,7 @@ impl Roster {
             people,
             has_sis: columns[SIS_USER].or(columns[SIS_LOGIN]).is_some(),
             assignment,
+            is_new: existing.is_empty(),
             max_score,
         })
     }
@@ -141,7 +145,13 @@ impl Roster {
         let candidates: Vec<Vec<usize>> =
             class.iter().map(|graded| self.candidates(&graded.student)).collect();
         let claims = |row: usize| candidates.iter().filter(|rows| rows.contains(&row)).count();
-        let mut import = Import::default();
+        let advice = if self.is_new {
+            ", which is not in the roster: Canvas will offer to create it. --assignment names another"
+        } else {
+            ""
+        };
+        let mut import =
+            Import { destination: format!("\"{}\"{advice}", self.assignment), ..Import::default() };
         for (graded, rows) in class.iter().zip(&candidates) {
             let trouble = match rows[..] {
                 [] => "not in the roster".to_owned(),

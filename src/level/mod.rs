@@ -99,12 +99,6 @@ impl Level {
     }
 }
 
-/// The setup of the built-in `lab` level.
-pub fn lab_setup() -> Setup {
-    let (name, text) = BUILT_IN[0];
-    lab::parse(&TomlFile::new(name, text)).expect("levels/lab.toml is valid")
-}
-
 /// A level that can be asked for by name or by path.
 #[derive(Clone, Debug)]
 pub struct Listing {

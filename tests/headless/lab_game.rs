@@ -1,9 +1,10 @@
 //! The rules of `src/game.rs`.
 
-use glam::Vec2;
+use pong_lab::checklist::lab_setup;
 use pong_lab::game::Game;
 use pong_lab::lab::{Canvas, Clock, Key, Keys, Playable, Rect, Role, Setup};
-use pong_lab::level::lab_setup;
+use pong_lab::level::Level;
+use pong_lab::toml_file::TomlFile;
 use proptest::prelude::*;
 use std::time::Duration;
 
@@ -22,15 +23,8 @@ fn served(x: f32, y: f32, velocity: [f32; 2]) -> Setup {
 
 #[test]
 fn the_lab_level_is_the_checklists() {
-    let expected = Setup {
-        court: Vec2::new(1024.0, 768.0),
-        wall_thickness: 15.0,
-        paddle: Rect::xywh(10.0, 334.0, 15.0, 100.0),
-        paddle_speed: 500.0,
-        ball: Rect::xywh(504.5, 376.5, 15.0, 15.0),
-        ball_velocity: Vec2::new(300.0, -235.0),
-    };
-    assert_eq!(lab_setup(), expected);
+    let level = Level::parse(TomlFile::new("lab", crate::common::LAB_LEVEL)).unwrap();
+    assert_eq!(*level.lab_setup().unwrap(), lab_setup());
 }
 
 #[test]

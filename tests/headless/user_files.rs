@@ -71,7 +71,11 @@ fn files_mean_the_same_however_they_were_saved() {
     for level in [LAB_LEVEL, BRICKS] {
         desk.write("level.toml", level);
         let clean = desk.pong(&["levels", "level.toml"]).expect(0, &["ball: "]).out;
-        let shouted = level.replace("width", "Width").replace("[paddle]", "[PADDLE]").into_bytes();
+        let shouted = level
+            .replace("width", "Width")
+            .replace("[paddle]", "[PADDLE]")
+            .replace("\"arcade", "\"Arcade")
+            .into_bytes();
         for saved in as_people_save_it(level).into_iter().chain([shouted]) {
             desk.write("level.toml", saved);
             assert_eq!(desk.pong(&["levels", "level.toml"]).out, clean);

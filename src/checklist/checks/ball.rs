@@ -2,9 +2,8 @@
 
 use super::serve::{Target, arrival, closest, flight, pair};
 use super::{ROUNDING, rally};
-use crate::checklist::{Bench, Finding, Script, Trace, Verdict};
+use crate::checklist::{Bench, Finding, Script, Trace, Verdict, lab_setup};
 use crate::lab::{Rect, Role, Setup};
-use crate::level::lab_setup;
 use glam::Vec2;
 use std::sync::Arc;
 

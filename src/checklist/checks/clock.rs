@@ -1,7 +1,6 @@
 //! The frame limit, delta time and its cap, on the simulated clock.
 
-use crate::checklist::{Bench, Finding, Script, Trace, Verdict};
-use crate::level::lab_setup;
+use crate::checklist::{Bench, Finding, Script, Trace, Verdict, lab_setup};
 use crate::timing::LAB_MAX_DT;
 use std::sync::Arc;
 

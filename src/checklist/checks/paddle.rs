@@ -1,9 +1,8 @@
 //! The paddle and its keys.
 
 use super::ROUNDING;
-use crate::checklist::{Bench, Finding, Script, Verdict};
+use crate::checklist::{Bench, Finding, Script, Verdict, lab_setup};
 use crate::lab::{Key, Rect, Role, Setup};
-use crate::level::lab_setup;
 use glam::Vec2;
 
 /// The lab's court with a ball so slow that it meets nothing.

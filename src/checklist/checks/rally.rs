@@ -2,9 +2,8 @@
 
 use super::ROUNDING;
 use super::serve::{Target, arrival, closest, flight};
-use crate::checklist::{Bench, Finding, Script, Trace, Verdict};
+use crate::checklist::{Bench, Finding, Script, Trace, Verdict, lab_setup};
 use crate::lab::{Key, Rect, Role, Setup};
-use crate::level::lab_setup;
 use glam::Vec2;
 use std::sync::Arc;
 

@@ -1,9 +1,8 @@
 //! Aiming the ball at a wall or at the paddle.
 
 use super::startup;
-use crate::checklist::{Bench, Finding, Script, Trace, Verdict};
+use crate::checklist::{Bench, Finding, Script, Trace, Verdict, lab_setup};
 use crate::lab::{Rect, Role, Setup};
-use crate::level::lab_setup;
 use crate::timing::LAB_MAX_DT;
 use glam::Vec2;
 use std::sync::Arc;

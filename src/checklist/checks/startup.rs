@@ -1,9 +1,8 @@
 //! Starting and stopping.
 
 use super::ROUNDING;
-use crate::checklist::{Bench, Script, Trace, Verdict};
+use crate::checklist::{Bench, Script, Trace, Verdict, lab_setup};
 use crate::lab::{Key, Rect, Role, Setup, Shape};
-use crate::level::lab_setup;
 use glam::Vec2;
 use std::sync::Arc;
 
