@@ -38,7 +38,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         "names" => {
             if let Some(name) = CanvasName::parse(&text) {
                 assert!(
-                    !name.student.is_empty() && text.contains(name.student) && text.ends_with(name.original)
+                    text.contains(name.student) && text.ends_with(name.original)
                 );
             }
         }

@@ -54,11 +54,16 @@ pub fn write_whole(path: &Path, text: &str) -> Result<()> {
     write().with_context(|| format!("cannot write {}", path.display()))
 }
 
-/// Renames `scores.toml` to `scores.1.toml`, or to the first such name that is free.
-pub fn keep_aside(path: &Path) -> Result<PathBuf> {
+/// `scores.1.toml` for `scores.toml`, or the first such name that is free.
+pub fn free_name(path: &Path) -> PathBuf {
     let extension = path.extension().map_or(String::new(), |e| format!(".{}", e.display()));
-    let mut names = (1..).map(|number: u32| path.with_extension(format!("{number}{extension}")));
-    let aside = names.find(|name| name.symlink_metadata().is_err()).context("no name is free")?;
+    let mut names = (1..).map(|number: u64| path.with_extension(format!("{number}{extension}")));
+    names.find(|name| name.symlink_metadata().is_err()).expect("a folder cannot hold every number")
+}
+
+/// Moves a file out of the way, to its [`free_name`].
+pub fn keep_aside(path: &Path) -> Result<PathBuf> {
+    let aside = free_name(path);
     fs::rename(path, &aside).with_context(|| format!("cannot rename {}", path.display()))?;
     Ok(aside)
 }

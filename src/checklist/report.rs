@@ -117,6 +117,10 @@ impl Report {
         self.checks.iter().find(|outcome| outcome.id == id)
     }
 
+    pub fn failed_to_build(&self) -> bool {
+        self.compiler.starts_with("error")
+    }
+
     pub fn grader_error(&self) -> Option<&str> {
         self.checks
             .iter()

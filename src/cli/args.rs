@@ -125,7 +125,7 @@ pub struct ReplayArgs {
 
 #[derive(Args)]
 pub struct CheckArgs {
-    /// A project's folder, or a game.rs
+    /// A project's folder, a zip of one, or a game.rs
     #[arg(default_value = ".")]
     pub path: PathBuf,
     /// Check again on every save

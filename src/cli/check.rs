@@ -22,7 +22,7 @@ pub fn check(args: &CheckArgs, window: &WindowArgs) -> Result<Exit> {
     if let Some(id) = args.only.as_ref().or(args.show.as_ref()) {
         rubric = rubric.only(id)?;
     }
-    let found = find(&args.path);
+    let found = find(&args.path, args.format);
     let (report, last_scenario) = examine(args, &rubric, &found);
     print(args, &report)?;
     let exit = match report.score {
@@ -39,8 +39,10 @@ pub fn check(args: &CheckArgs, window: &WindowArgs) -> Result<Exit> {
     Ok(exit)
 }
 
-fn find(path: &Path) -> Found {
-    Source::load(path).map_err(|error| format!("{error:#}"))
+/// Gradescope's is a final grade, so like `pong grade` it does not choose between two games.
+fn find(path: &Path, format: Format) -> Found {
+    let found = if format == Format::Gradescope { Source::search(path) } else { Source::load(path) };
+    found.map_err(|error| format!("{error:#}"))
 }
 
 fn examine(args: &CheckArgs, rubric: &Rubric, found: &Found) -> (Report, Option<Arc<Trace>>) {
@@ -81,8 +83,8 @@ fn print(args: &CheckArgs, report: &Report) -> Result<()> {
 }
 
 fn watch(args: &CheckArgs, rubric: &Rubric, found: Found) -> Result<()> {
-    let path = args.path.clone();
-    let saves = Watch::start(found, move || find(&path), |found| found);
+    let (path, format) = (args.path.clone(), args.format);
+    let saves = Watch::start(found, move || find(&path, format), |found| found);
     while !interrupt::requested() {
         if let Ok(saved) = saves.changes.recv_timeout(Duration::from_millis(100)) {
             let newest = saves.changes.try_iter().last().unwrap_or(saved);

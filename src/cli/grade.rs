@@ -50,7 +50,7 @@ pub fn grade(args: &GradeArgs) -> Result<Exit> {
     let import = grader.summarise(&class, roster.as_ref())?;
     interrupt::check()?;
     for kept in output.publish()? {
-        say!("A file that pong did not write, or that was edited since, is kept as {}.", kept.display())?;
+        say!("Earlier work that these results would have replaced is kept as {}.", kept.display())?;
     }
 
     tell(&class, import.as_ref(), &args.out)?;
@@ -63,7 +63,7 @@ pub fn grade(args: &GradeArgs) -> Result<Exit> {
 
 fn tell(class: &[Graded], import: Option<&Import>, out: &Path) -> Result<()> {
     for graded in class {
-        if graded.score.is_none() {
+        if !graded.note.is_empty() {
             say!("{}: {}: {}", graded.label, graded.standing.words(), graded.note)?;
         }
         graded.flag.map_or(Ok(()), |flag| say!("{}: {flag}", graded.label))?;

@@ -21,7 +21,7 @@ use crate::student::{Kit, starter};
 use crate::{interrupt, text};
 use anyhow::Result;
 use args::{Cli, Command};
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, FromArgMatches};
 use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
@@ -39,7 +39,7 @@ enum Exit {
 const CLOSED_PIPE: u8 = 141;
 
 pub fn main() -> ExitCode {
-    ExitCode::from(match run(Cli::parse()) {
+    ExitCode::from(match run(parse()) {
         _ if interrupt::requested() => interrupt::STATUS,
         Ok(exit) => exit as u8,
         Err(error)
@@ -54,6 +54,16 @@ pub fn main() -> ExitCode {
             Exit::Trouble as u8
         }
     })
+}
+
+/// The window's flags may stand anywhere on the line, but appear in the help only where they matter.
+fn parse() -> Cli {
+    let mut cli = Cli::command();
+    let flags: Vec<_> = cli.get_arguments().map(|flag| flag.clone().hide(true)).collect();
+    for name in ["levels", "new", "grade", "copy", "completions"] {
+        cli = cli.mut_subcommand(name, |command| command.args(&flags));
+    }
+    Cli::from_arg_matches(&cli.get_matches()).unwrap_or_else(|error| error.exit())
 }
 
 fn run(Cli { command, window }: Cli) -> Result<Exit> {

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 #[derive(Debug, PartialEq)]
 pub struct CanvasName<'a> {
-    /// Their sortable name without spaces, or `anon_CODE`.
+    /// Their sortable name without spaces, which can leave nothing, or `anon_CODE`.
     pub student: &'a str,
     /// Their Canvas ID, unless grading is anonymous.
     pub id: Option<&'a str>,
@@ -19,7 +19,7 @@ impl<'a> CanvasName<'a> {
     /// link has `text.html` or `link.html` in place of the last two.
     pub fn parse(file: &'a str) -> Option<Self> {
         static NAME: LazyLock<Regex> = LazyLock::new(|| {
-            let student = r"(?:(LATE_)?(anon_[A-Za-z0-9]+)|(.+?)_(LATE_)?(\d+))";
+            let student = r"(?:(LATE_)?(anon_[A-Za-z0-9]+)|(.*?)_(LATE_)?(\d+))";
             Regex::new(&format!(r"(?s)^{student}_(?:\d+_(.+)|((?:text|link)\.html))$"))
                 .expect("the pattern is valid")
         });

@@ -1,13 +1,13 @@
 //! Sorting what an instructor has into one submission for each student. Nothing is dropped: whatever
 //! is not understood becomes a submission with no game, and is listed as that.
 
-use super::{CanvasName, Output};
+use super::{CanvasName, Output, lookalike};
 use crate::submission::tree::{self, Content, Entry};
 use crate::submission::{self, Source};
-use anyhow::{Context, Result, ensure};
-use std::collections::BTreeMap;
+use anyhow::{Context, Result, bail, ensure};
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 #[derive(Clone, Default)]
 pub struct Student {
@@ -20,21 +20,24 @@ pub struct Student {
 
 /// The students in a folder or a zip. `ours` are files, such as the roster, that may lie among them.
 pub fn discover(path: &Path, ours: &[&Path]) -> Result<Vec<Student>> {
-    let mut entries = if path.is_dir() { top_of_folder(path)? } else { whole_zip(path)? };
     let ours: Vec<_> = ours.iter().filter_map(|path| path.canonicalize().ok()).collect();
-    entries.retain(|entry| match &entry.content {
-        Content::Disk(path) | Content::Folder(Some(path)) => {
-            !Output::is_results(path) && !path.canonicalize().is_ok_and(|path| ours.contains(&path))
-        }
-        _ => true,
-    });
+    let entries = if path.is_dir() { top_of_folder(path, &ours)? } else { whole_zip(path)? };
     let at_top = |name| entries.iter().any(|entry| entry.path[0] == name);
     let one_project = at_top("Cargo.toml") && at_top("src");
     ensure!(!one_project, "{} is one project, not a class. Use `pong check` for it", path.display());
 
+    // Canvas numbers every file differently. Names such as lab_1_2026_kim.rs only look like its own.
+    let games = entries
+        .iter()
+        .filter(|entry| entry.path.len() == 1 && (entry.has_extension("rs") || entry.has_extension("zip")));
+    let stems =
+        games.filter_map(|entry| entry.name().strip_suffix(CanvasName::parse(entry.name())?.original));
+    let stems: Vec<String> = stems.map(str::to_owned).collect();
+    let is_from_canvas = |top: &str| stems.iter().filter(|stem| top.starts_with(*stem)).count() < 2;
+
     let mut students: BTreeMap<(String, String, Option<String>), Student> = BTreeMap::new();
     for entry in entries.into_iter().filter(|entry| entry.path.len() > 1 || !submission::is_readme(entry)) {
-        let (owner, path) = owner_of(&entry);
+        let (owner, path) = owner_of(&entry, is_from_canvas(&entry.path[0]));
         let student = students
             .entry((owner.name.to_lowercase(), owner.name.clone(), owner.canvas_id.clone()))
             .or_insert(owner);
@@ -45,11 +48,11 @@ pub fn discover(path: &Path, ours: &[&Path]) -> Result<Vec<Student>> {
 }
 
 /// Whose an entry is, and its path within their submission.
-fn owner_of(entry: &Entry) -> (Student, Vec<String>) {
+fn owner_of(entry: &Entry, from_canvas: bool) -> (Student, Vec<String>) {
     let (top, rest) = (&entry.path[0], &entry.path[1..]);
     let is_folder = entry.is_folder() || !rest.is_empty();
     let named = |name: &str| Student { name: name.to_owned(), ..Student::default() };
-    if let Some(CanvasName { student, id, late, original }) = CanvasName::parse(top) {
+    if let Some(CanvasName { student, id, late, original }) = CanvasName::parse(top).filter(|_| from_canvas) {
         // A folder with such a name is one of their zips that the instructor unpacked.
         let path = if is_folder { rest.to_vec() } else { vec![original.to_owned()] };
         return (Student { canvas_id: id.map(str::to_owned), late, ..named(student) }, path);
@@ -57,19 +60,24 @@ fn owner_of(entry: &Entry) -> (Student, Vec<String>) {
     match top.rsplit_once('.') {
         _ if is_folder => (named(top), rest.to_vec()),
         Some((stem, _)) if entry.has_extension("md") => (named(stem), vec!["README.md".to_owned()]),
-        Some((stem, _)) => (named(stem), entry.path.clone()),
+        Some((stem, _)) => (named(stem.trim_end_matches(".tar").trim_end_matches(".rs")), entry.path.clone()),
         None => (named(top), entry.path.clone()),
     }
 }
 
-fn top_of_folder(path: &Path) -> Result<Vec<Entry>> {
-    let entries = tree::list_folder(path, 1)?;
+fn top_of_folder(path: &Path, ours: &[PathBuf]) -> Result<Vec<Entry>> {
+    let mut entries = tree::list_folder(path, 1)?;
+    entries.retain(|entry| match &entry.content {
+        Content::Disk(path) | Content::Folder(Some(path)) => {
+            !Output::is_results(path) && !path.canonicalize().is_ok_and(|path| ours.contains(&path))
+        }
+        _ => true,
+    });
     // Unpacking Canvas's download often makes a folder within a folder.
     if let [Entry { content: Content::Folder(Some(only)), .. }] = &entries[..]
-        && let inner = tree::list_folder(only, 1)?
-        && inner.iter().any(|entry| CanvasName::parse(entry.name()).is_some())
+        && tree::list_folder(only, 1)?.iter().any(|entry| CanvasName::parse(entry.name()).is_some())
     {
-        return Ok(inner);
+        return top_of_folder(only, ours);
     }
     Ok(entries)
 }
@@ -103,18 +111,29 @@ impl Student {
                 _ => entries.push(entry.clone()),
             }
         }
-        // In a project, a zip is a backup or an asset. Anywhere else it may hold the game.
-        let in_project = entries.iter().any(|entry| entry.has_extension("rs") && entry.path.len() > 1);
-        let (zips, mut entries): (Vec<_>, Vec<_>) =
-            entries.into_iter().partition(|entry| entry.has_extension("zip") && !in_project);
-        ensure!(zips.len() <= 10, "there are {} zip files, and the limit is 10", zips.len());
-        let prefixed = zips.len() > 1 || entries.iter().any(|entry| entry.has_extension("rs"));
-        for zip in zips {
-            let prefix = if prefixed { &zip.path[..] } else { &[] };
-            entries.extend(
-                zip.unzip()?.into_iter().map(|entry| Entry { path: [prefix, &entry.path].concat(), ..entry }),
-            );
+        let entries = tree::with_zips_opened(entries)?;
+        let owners: BTreeSet<_> =
+            entries.iter().filter_map(|entry| Some(CanvasName::parse(entry.name())?.student)).collect();
+        ensure!(
+            owners.len() < 2,
+            "this looks like a whole Canvas download. Give its own path to `pong grade`"
+        );
+        let source = Source::find(&entries)?;
+
+        // An untouched game.rs suggests that their work is in a file beside it.
+        if lookalike::flag(&source).is_some() {
+            let in_src =
+                |entry: &&Entry| entry.path.iter().rev().nth(1).is_some_and(|folder| folder == "src");
+            let mut others = entries
+                .iter()
+                .filter(in_src)
+                .filter(|entry| !entry.name().eq_ignore_ascii_case(submission::GAME));
+            if let Some(other) =
+                others.find(|entry| entry.shown() != source.shown && submission::defines_game(entry))
+            {
+                bail!(submission::two_games(&source.shown, &other.shown()));
+            }
         }
-        Source::find(&entries)
+        Ok(source)
     }
 }

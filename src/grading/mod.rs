@@ -116,7 +116,7 @@ impl Grader<'_> {
         });
         interrupt::check()?;
         if let Some((source, report)) = source.as_ref().zip(report.as_ref()) {
-            let unbuilt = report.compiler.starts_with("error").then_some("it does not build");
+            let unbuilt = report.failed_to_build().then_some("it does not build");
             graded.note = report.grader_error().or(unbuilt).unwrap_or_default().to_owned();
             graded.standing = if report.score.is_some() { Standing::Graded } else { Standing::GraderError };
             (graded.score, graded.source_hash) = (report.score, report.source_hash.clone());
@@ -135,7 +135,9 @@ impl Grader<'_> {
 fn blank(student: &Student, class: &[Student], taken: &mut HashSet<String>) -> Graded {
     let namesakes = class.iter().filter(|other| other.name == student.name).count();
     let label = match &student.canvas_id {
-        Some(id) if namesakes > 1 => format!("{} ({id})", student.name),
+        Some(id) if namesakes > 1 || student.name.is_empty() => {
+            format!("{} ({id})", student.name).trim().to_owned()
+        }
         _ => student.name.clone(),
     };
     let words = label

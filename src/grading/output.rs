@@ -9,6 +9,8 @@ use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Mutex;
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
 
 const LEDGER: &str = ".pong-files";
 const STAGING: &str = ".pong-staging";
@@ -50,7 +52,7 @@ impl Output {
         Ok(())
     }
 
-    /// Moves everything into place. Returns the new names of the files that had to be kept aside.
+    /// Moves everything into place. Returns where it has kept whatever would otherwise have been lost.
     pub fn publish(mut self) -> Result<Vec<PathBuf>> {
         let staged = std::mem::take(self.staged.get_mut().unwrap_or_else(|poison| poison.into_inner()));
         let ledger = self.folder.join(LEDGER);
@@ -62,7 +64,14 @@ impl Output {
         };
         self.stage(LEDGER, &serde_json::to_string(&staged)?)?;
 
+        let inside =
+            |name: &String| Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
+        let ours: Vec<&String> = earlier.keys().filter(|name| inside(name) && untouched(name)).collect();
+        let stale: Vec<&String> = ours.iter().copied().filter(|name| !staged.contains_key(*name)).collect();
         let mut kept = Vec::new();
+        if !stale.is_empty() {
+            kept.push(self.archive(&ours).context("cannot keep the earlier results")?);
+        }
         for name in staged.keys() {
             let path = self.folder.join(name);
             if path.symlink_metadata().is_ok() && !untouched(name) {
@@ -74,16 +83,24 @@ impl Output {
                     format!("cannot write {}. Is it open in another program?", path.display())
                 })?;
         }
-        let inside =
-            |name: &String| Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
-        for stale in
-            earlier.keys().filter(|name| !staged.contains_key(*name) && inside(name) && untouched(name))
-        {
-            _ = fs::remove_file(self.folder.join(stale));
-        }
+        stale.into_iter().for_each(|name| _ = fs::remove_file(self.folder.join(name)));
         fs::rename(self.staging_path(LEDGER), &ledger)
             .with_context(|| format!("cannot write {}", ledger.display()))?;
         Ok(kept)
+    }
+
+    /// Zips earlier results that this run does not replace in full, as when only late work was graded.
+    fn archive(&self, names: &[&String]) -> Result<PathBuf> {
+        let draft = self.staging_path("earlier.zip");
+        let mut zip = ZipWriter::new(File::create(&draft)?);
+        for name in names {
+            zip.start_file(name, SimpleFileOptions::default())?;
+            std::io::copy(&mut File::open(self.folder.join(name))?, &mut zip)?;
+        }
+        zip.finish()?;
+        let path = files::free_name(&self.folder.join("earlier.zip"));
+        fs::rename(draft, &path)?;
+        Ok(path)
     }
 
     fn staging_path(&self, name: &str) -> PathBuf {

@@ -6,6 +6,7 @@ use crate::files::{self, MIB};
 use anyhow::{Context, Result, bail, ensure};
 use std::path::Path;
 use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 
 /// The columns that say who a row is, in the order that Canvas requires.
 const WHO: [&str; 5] = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"];
@@ -131,6 +132,21 @@ impl Roster {
         (0..self.people.len()).filter(|&index| is(&self.people[index])).collect()
     }
 
+    /// Whether the numbers in the file names really are Canvas IDs. They are if most of those that are in
+    /// the roster come with a part of that student's name; the odd one may have changed theirs.
+    fn trusts_ids(&self, class: &[Graded]) -> bool {
+        let plain = |name: &str| {
+            letters(&name.nfd().filter(|letter| !is_combining_mark(*letter)).collect::<String>())
+        };
+        let agreement = class.iter().filter_map(|Graded { student, .. }| {
+            let person = self.people.iter().find(|person| Some(&person[ID]) == student.canvas_id.as_ref())?;
+            let name = plain(&student.name);
+            let mut parts = person[NAME].split([',', ' ', '-']).map(plain).filter(|part| part.len() > 1);
+            Some(if name.is_empty() || parts.any(|part| name.contains(&part)) { 1 } else { -1 })
+        });
+        agreement.sum::<i32>() >= 0
+    }
+
     /// An import overwrites scores, so it holds only students who were both matched and graded.
     pub fn import(&self, class: &[Graded]) -> Result<Import> {
         let who: &[usize] =
@@ -152,11 +168,18 @@ impl Roster {
         };
         let mut import =
             Import { destination: format!("\"{}\"{advice}", self.assignment), ..Import::default() };
+        let trusts_ids = self.trusts_ids(class);
         for (graded, rows) in class.iter().zip(&candidates) {
             let trouble = match rows[..] {
                 [] => "not in the roster".to_owned(),
                 [row] if claims(row) > 1 => {
                     format!("another submission also matches {}", self.people[row][NAME])
+                }
+                [row] if graded.student.canvas_id.is_some() && !trusts_ids => {
+                    format!(
+                        "its file has the ID of {}, but the names do not look like Canvas's",
+                        self.people[row][NAME]
+                    )
                 }
                 [row] => {
                     if let Some(score) = graded.score {

@@ -8,8 +8,11 @@ pub mod tree;
 use crate::files::{self, MIB};
 use crate::text;
 use anyhow::{Context, Result, bail, ensure};
+use regex_lite::Regex;
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::LazyLock;
 use tree::{Content, Entry};
 
 pub const GAME: &str = "game.rs";
@@ -36,17 +39,24 @@ impl Source {
         }
     }
 
-    /// Reads a single file, or the game in a folder.
+    /// Reads a single file, a project's `src/game.rs`, or else the one game in a folder or a zip.
     pub fn load(path: &Path) -> Result<Self> {
         let usual = path.join("src").join(GAME);
-        let metadata = path.metadata().with_context(|| format!("cannot read {}", path.display()))?;
-        if !metadata.is_dir() {
-            return Self::load_file(path);
-        }
         if usual.symlink_metadata().is_ok_and(|file| file.is_file()) && !path.join("src").is_symlink() {
             return Self::load_file(usual.strip_prefix(".").unwrap_or(&usual));
         }
-        let found = Self::find(&tree::list_folder(path, tree::MAX_DEPTH)?);
+        Self::search(path)
+    }
+
+    /// Like [`load`](Self::load), but `src/game.rs` is not preferred to a second game.
+    pub fn search(path: &Path) -> Result<Self> {
+        let metadata = path.metadata().with_context(|| format!("cannot read {}", path.display()))?;
+        let entries = match Entry::on_disk(path) {
+            _ if metadata.is_dir() => tree::list_folder(path, tree::MAX_DEPTH)?,
+            file if file.has_extension("zip") => vec![file],
+            _ => return Self::load_file(path),
+        };
+        let found = tree::with_zips_opened(entries).and_then(|entries| Self::find(&entries));
         let source = found.with_context(|| format!("in {}", path.display()))?;
         let shown = path.strip_prefix(".").unwrap_or(path).join(&source.shown).display().to_string();
         Ok(Self { shown, ..source })
@@ -62,15 +72,16 @@ impl Source {
         };
         let project = if folder.ends_with("src") { folder.parent().unwrap_or(&folder) } else { &folder };
         let readme = tree::list_folder(project, 1).unwrap_or_default().into_iter().find(is_readme);
-        let game = Entry { path: vec![path.display().to_string()], content: Content::Disk(path.to_owned()) };
+        let game = Entry::on_disk(path);
         Self::read(&game, listed.iter().map(|entry| (entry.shown(), entry)), readme.as_ref())
     }
 
     /// Picks the game out of one student's files. It refuses to choose between two.
     pub fn find(entries: &[Entry]) -> Result<Self> {
         let rust: Vec<&Entry> = entries.iter().filter(|entry| entry.has_extension("rs")).collect();
-        let mut games: Vec<&Entry> =
-            rust.iter().copied().filter(|entry| is_named_game(entry.name())).collect();
+        let is_game =
+            |entry: &Entry| is_named_game(entry.name()) || entry.path.len() == 1 && defines_game(entry);
+        let mut games: Vec<&Entry> = rust.iter().copied().filter(|entry| is_game(entry)).collect();
         if games.is_empty() && rust.len() == 1 && rust[0].path.len() == 1 {
             games = rust.clone();
         }
@@ -83,7 +94,7 @@ impl Source {
             // Uploaded one by one, submodules lose their folder and land beside the game.
             let loose = |entry: &Entry| {
                 let beside = folder.is_empty() && entry.path.len() == 1 && entry.path != game.path;
-                (beside && !is_named_game(entry.name())).then(|| entry.shown())
+                (beside && !is_game(entry)).then(|| without_copy_number(entry.name()).into_owned())
             };
             let modules =
                 rust.iter().filter_map(|&entry| Some((module_name(game, entry).or(loose(entry))?, entry)));
@@ -92,7 +103,7 @@ impl Source {
             let readme = entries.iter().filter(above).max_by_key(|entry| entry.path.len());
             let source = Self::read(game, modules, readme)?;
             if let Some(other) = found.iter().find(|other| other.files != source.files) {
-                bail!("two different games were found, {} and {}. Keep one", other.shown, source.shown);
+                bail!(two_games(&other.shown, &source.shown));
             }
             found.push(source);
         }
@@ -112,7 +123,11 @@ impl Source {
             ensure!(!name.contains([':', '\\', '\0']), "{} is not a usable file name", entry.shown());
             let text = entry.text(MAX_BYTES)?.replace("\r\n", "\n");
             bytes += text.len() as u64;
-            files.insert(name, text);
+            let earlier = files.insert(name.clone(), text);
+            ensure!(
+                earlier.is_none_or(|earlier| earlier == files[&name]),
+                "there are two different versions of {name}"
+            );
             let fits = bytes <= MAX_BYTES && files.len() <= MAX_FILES;
             ensure!(fits, "the game is past the limit of {MAX_FILES} files or {} MiB", MAX_BYTES / MIB);
         }
@@ -141,14 +156,23 @@ impl Source {
     }
 }
 
-/// `game.rs` in any letter case, also as `game-1.rs` or `game (1).rs`, which uploads make of it.
+/// `ball.rs` from `ball-1.rs` or `ball (1).rs`, which is what a second upload is renamed to.
+fn without_copy_number(name: &str) -> Cow<'_, str> {
+    static NUMBER: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?:-\d+| ?\(\d+\))+(\.\w+)$").expect("the pattern is valid"));
+    NUMBER.replace(name, "$1")
+}
+
 fn is_named_game(name: &str) -> bool {
-    let name = name.to_lowercase();
-    let suffix = name.strip_prefix("game").and_then(|rest| rest.strip_suffix(".rs"));
-    suffix.is_some_and(|suffix| {
-        suffix.is_empty()
-            || suffix.starts_with(['-', ' ', '(']) && suffix.chars().all(|c| "-() 0123456789".contains(c))
-    })
+    without_copy_number(name).eq_ignore_ascii_case(GAME)
+}
+
+/// Whether a file holds a game, whatever it is called.
+pub fn defines_game(entry: &Entry) -> bool {
+    entry.has_extension("rs")
+        && entry
+            .text(MAX_BYTES)
+            .is_ok_and(|text| text.contains("Playable for Game") && text.contains("struct Game"))
 }
 
 pub fn is_readme(entry: &Entry) -> bool {
@@ -167,12 +191,20 @@ fn module_name(game: &Entry, entry: &Entry) -> Option<String> {
     }
 }
 
+pub fn two_games(first: &str, second: &str) -> String {
+    format!("two different games were found: {first} and {second}")
+}
+
 fn no_game(entries: &[Entry]) -> String {
     let described = entries.iter().filter(|entry| !entry.is_folder()).map(|entry| match &entry.content {
         Content::Unreadable(cause) => format!("{} ({cause})", entry.shown()),
         _ => entry.shown(),
     });
     let held = described.take(8).collect::<Vec<_>>().join(", ");
-    let held = if held.is_empty() { "no files".to_owned() } else { text::shortened(&held, 300) };
-    format!("no {GAME} was found. It holds: {held}")
+    let held = if held.is_empty() {
+        "There are no files".to_owned()
+    } else {
+        format!("The files are: {}", text::shortened(&held, 300))
+    };
+    format!("no {GAME} was found. {held}")
 }

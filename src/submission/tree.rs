@@ -17,6 +17,7 @@ const MAX_ZIP: u64 = 512 * MIB;
 const MAX_UNPACKED: u64 = 256 * MIB;
 /// How many folders down a game is looked for.
 pub const MAX_DEPTH: usize = 8;
+const MAX_ZIPS: usize = 10;
 const MAX_ENTRIES: usize = 200_000;
 
 #[derive(Clone)]
@@ -41,6 +42,11 @@ pub enum Content {
 }
 
 impl Entry {
+    /// One file, known by the path that was given for it.
+    pub fn on_disk(path: &Path) -> Self {
+        Self { path: vec![path.display().to_string()], content: Content::Disk(path.to_owned()) }
+    }
+
     pub fn name(&self) -> &str {
         self.path.last().map_or("", String::as_str)
     }
@@ -63,7 +69,7 @@ impl Entry {
     }
 
     /// The entries of one student's zip.
-    pub fn unzip(&self) -> Result<Vec<Entry>> {
+    fn unzip(&self) -> Result<Vec<Entry>> {
         let too_large = || format!("{} is larger than the limit of {} MiB", self.shown(), MAX_ZIP / MIB);
         let file = match &self.content {
             Content::Disk(path) => {
@@ -95,6 +101,23 @@ impl Entry {
         };
         read().with_context(|| format!("cannot read {}", self.shown()))
     }
+}
+
+/// One student's entries, with what is in their zips in place of the zips.
+pub fn with_zips_opened(entries: Vec<Entry>) -> Result<Vec<Entry>> {
+    let (zips, mut entries): (Vec<_>, Vec<_>) =
+        entries.into_iter().partition(|entry| entry.has_extension("zip"));
+    ensure!(zips.len() <= MAX_ZIPS, "there are {} zip files, and the limit is {MAX_ZIPS}", zips.len());
+    let prefixed = zips.len() > 1 || entries.iter().any(|entry| entry.has_extension("rs"));
+    // Beside a project, a zip is a backup or an asset, and it does not matter if it cannot be read.
+    let in_project = entries.iter().any(|entry| entry.has_extension("rs") && entry.path.len() > 1);
+    for zip in zips {
+        let inner = zip.unzip().or_else(|error| if in_project { Ok(Vec::new()) } else { Err(error) })?;
+        let prefix = if prefixed { &zip.path[..] } else { &[] };
+        entries
+            .extend(inner.into_iter().map(|entry| Entry { path: [prefix, &entry.path].concat(), ..entry }));
+    }
+    Ok(entries)
 }
 
 /// Refuses one student's entries if they would unpack past the limit.
@@ -144,7 +167,7 @@ pub fn list_folder(root: &Path, depth: usize) -> Result<Vec<Entry>> {
 }
 
 pub fn list_zip(file: File) -> Result<Vec<Entry>> {
-    let archive = ZipArchive::new(file).context("it is not a whole zip file")?;
+    let archive = ZipArchive::new(file).ok().context("it is not a whole zip file")?;
     ensure!(archive.len() <= MAX_ENTRIES, "it holds more than {MAX_ENTRIES} files");
     let listing = archive.metadata();
     let archive = Arc::new(Mutex::new(archive));

@@ -97,7 +97,7 @@ fn canvas_downloads_are_read_zipped_or_not() {
     let files: [(&str, &[u8]); 7] = [
         ("leeana_11_900_game-1.rs", split.as_bytes()),
         ("leeana_11_901_README.md", b"Name: A\nEmail: a@example.edu\nSection: 1\nPlatform: Mac"),
-        ("leeana_11_902_extra.rs", b""),
+        ("leeana_11_902_extra-1.rs", b""),
         ("leeana_LATE_12_903_pong.zip", &project),
         ("müllerbo_13_link.html", b"<a>"),
         ("anon_aB3x9_904_Game.rs", full.as_bytes()),
@@ -172,6 +172,9 @@ fn grading_again_replaces_our_files_and_keeps_the_instructors() {
         (desk.read("out/grades.1.csv"), desk.read("out/notes.txt"), scores(&desk)),
         (edited, "mine".into(), vec!["ana=100".into()])
     );
+    let mut earlier =
+        zip::ZipArchive::new(std::fs::File::open(desk.path("out/earlier.1.zip")).unwrap()).unwrap();
+    assert!(earlier.by_name("students/bo.html").is_ok());
     assert!(!desk.path("out/students/bo.html").exists() && !desk.path("out/index.1.html").exists());
 }
 
@@ -217,4 +220,35 @@ fn ctrl_c_or_a_crash_leaves_no_process_and_the_earlier_results_whole() {
             assert_eq!((status.code(), desk.path(".tmp").read_dir().unwrap().count()), (Some(130), 0));
         }
     }
+}
+
+#[test]
+fn a_second_game_is_never_passed_over_and_lookalike_names_are_not_merged() {
+    let desk = Desk::new();
+    let (full, starter) = (solution(&[]), after_step(0));
+    desk.write("class/beside/src/game.rs", &starter);
+    desk.write("class/beside/src/pong.rs", &full);
+    desk.write("class/old-copy/src/game.rs", &full);
+    desk.write("class/old-copy/src/game_old.rs", &starter);
+    desk.write("class/zipped-too/src/game.rs", MODEL);
+    desk.write("class/zipped-too/final.zip", zip(&[("src/game.rs", full.as_bytes())]));
+    desk.write("class/loose_5_1_pong.rs", &full);
+    desk.write("class/loose_5_2_lab.zip", zip(&[("src/game.rs", starter.as_bytes())]));
+    desk.write("class/lab_1_2026_kim.rs", &full);
+    desk.write("class/lab_1_2026_pat.rs", &starter);
+    desk.write("class/_112_9_game.rs", &full);
+    grade(&desk, "class", &[]).expect(1, &["src/game.rs and src/pong.rs", "final.zip/src/game.rs"]);
+    let expected = [
+        "(112)=100",
+        "beside=",
+        "lab_1_2026_kim=100",
+        "lab_1_2026_pat=5",
+        "loose=",
+        "old-copy=100",
+        "zipped-too=",
+    ];
+    assert_eq!(scores(&desk), expected);
+
+    desk.pong(&["check", "class/zipped-too/final.zip"]).expect(0, &["100 of 100"]);
+    desk.pong(&["check", "class/zipped-too", "--format", "gradescope"]).expect(1, &["two different games"]);
 }

@@ -69,3 +69,12 @@ fn a_roster_that_could_mislead_is_refused_before_anything_is_graded() {
         assert!(!desk.path("out").exists());
     }
 }
+
+#[test]
+fn a_number_in_a_file_name_is_not_taken_for_a_canvas_id() {
+    let desk = Desk::new();
+    desk.write("roster.csv", EXPORT);
+    desk.write("class/droy_12_1_final.rs", MODEL);
+    grade(&desk, "class", &["--roster", "roster.csv", "--assignment", "Pong"])
+        .expect(0, &["has the ID of Lee, Bo", "0 scores", "offer to create"]);
+}
