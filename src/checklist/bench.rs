@@ -107,7 +107,7 @@ impl Bench {
                 self.hangs += usize::from(fault.overran);
                 let failure =
                     trace.failure(trace.last(), format!("`{}` returns.", fault.method), fault.to_string());
-                let hint = "Start at that line, and ask which values get there in this scenario.".to_owned();
+                let hint = "That line is the panic's or, where that is not known, the method's. `pong play --game` names the exact line of a panic or a hang.".to_owned();
                 Err(Failure { hint, broke_in: Some(fault.method), ..failure }.into())
             }
         }

@@ -105,5 +105,6 @@ fn show(report: &Report, last_scenario: Option<Arc<Trace>>, window: &WindowArgs)
         }
         _ => return say!("There are no frames to show for `{}`.", outcome.id),
     };
+    say!("Opening the scenario. Escape closes it.")?;
     windowed::show(window, &mut viewer)
 }

@@ -8,7 +8,7 @@ use glam::Vec2;
 
 pub const LESSON: Lesson = Lesson {
     name: "box",
-    formula: "position += direction.normalize() * 420 * dt",
+    formula: "with both switches on:  position += direction.normalize() * 420 * dt",
     try_this: "press N and steer diagonally. Then press T, and change the cap.",
     keys: "Arrows or WASD: steer   T: multiply by dt   N: normalise diagonals",
     cap: None,

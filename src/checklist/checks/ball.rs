@@ -1,16 +1,14 @@
 //! The ball in flight and against the walls.
 
-use super::serve::{Target, arrival, closest, flight, pair};
-use super::{ROUNDING, rally};
+use super::serve::{Target, arrival, closest, flight, pair, require_no_leap};
+use super::{ROUNDING, SINKING, rally, startup};
 use crate::checklist::{Bench, Finding, Script, Trace, Verdict, lab_setup};
-use crate::lab::{Rect, Role, Setup};
+use crate::lab::{Role, Setup};
 use glam::Vec2;
 use std::sync::Arc;
 
 /// A ball may gain this share of its speed in a quarter of a second, as an extra.
 const SPEED_UP: f32 = 0.06;
-/// How far past a surface a bounce may come and still count. Sinking in costs only `no-overlap`.
-const SINKING: f32 = 46.0;
 
 pub fn moves(bench: &mut Bench) -> Verdict {
     let trials = [
@@ -42,10 +40,12 @@ pub fn moves(bench: &mut Bench) -> Verdict {
 pub fn wall_bounce(bench: &mut Bench) -> Verdict {
     const FRAMES: usize = 26;
     const DT: f32 = 0.016;
-    for wall in [Target::walls(240.0), Target::walls(-200.0)].concat() {
+    let second_court = if startup::follows_setup(bench)? { startup::other_setup } else { lab_setup };
+    for wall in [Target::walls(240.0), Target::walls_of(second_court, -150.0)].concat() {
         let script = wall.serve(bench, 35.0, 400.0, &format!("at the {}, at dt {DT}", wall.name));
         let trace = bench.run(script.frames(FRAMES, DT, None))?;
         let path = flight(&trace)?;
+        require_no_leap(&trace, &path, &wall)?;
         let turn = closest(&path, &wall);
         let expected = trace.setup.ball_velocity.reflect(wall.normal);
         let after = (path[FRAMES].pos - path[FRAMES - 10].pos) / (10.0 * DT);
@@ -106,9 +106,7 @@ pub fn never_stuck(bench: &mut Bench) -> Verdict {
 
 pub fn no_overlap(bench: &mut Bench) -> Verdict {
     let mut hits = deep_hits(bench)?;
-    let [top, _, right] = Target::walls(0.0);
-    let touching = Rect::new(Vec2::new(right.touching.left(), top.touching.top()), top.touching.size);
-    let corner = Target { touching, ..top };
+    let corner = Target::corner();
     let script = corner.serve(bench, 5.0, 400.0, "into the top right corner, at dt 0.033");
     hits.push((corner, bench.run(script.frames(4, 0.033, None))?));
 

@@ -20,7 +20,10 @@ use anyhow::{Context, Result};
 /// How far off a position may be, in pixels. A game may round what it draws.
 const ROUNDING: f32 = 1.05;
 
-pub const NOTES: &str = "Notes";
+/// How far past a surface a bounce may come and still count. Sinking in costs only `no-overlap`.
+const SINKING: f32 = 46.0;
+
+const NOTES: &str = "Notes";
 
 #[derive(Debug)]
 pub struct Check {
@@ -67,7 +70,7 @@ pub static CHECKS: [Check; 21] = [
         group: "Start-up",
         step: 1,
         claim: "It builds, and draws the court where Setup says",
-        hint: "The checks see only `canvas.wall`, `canvas.paddle` and `canvas.ball`, drawn after `clear`. A Rect's `pos` is its top left corner, and sizes come from Setup.",
+        hint: "The checks see only `canvas.wall`, `canvas.paddle` and `canvas.ball`, drawn after `clear`, and judge the first paddle and ball: draw shadows and trails with `canvas.rect`. A Rect's `pos` is its top left corner, and sizes come from Setup.",
         needs: &[],
         test: Test::Behaviour(startup::starts),
     },
@@ -76,7 +79,7 @@ pub static CHECKS: [Check; 21] = [
         group: "Start-up",
         step: 1,
         claim: "Escape ends the game",
-        hint: "The loop goes on while `is_running` says so. What could change its answer?",
+        hint: "The loop goes on while `is_running` says so. What could change its answer, and does anything change it back?",
         needs: &[],
         test: Test::Behaviour(startup::quits),
     },
@@ -94,7 +97,7 @@ pub static CHECKS: [Check; 21] = [
         group: "Delta time",
         step: 3,
         claim: "dt is the time that really passed",
-        hint: "Read the clock after the wait, and think about what to remember for the next frame. dt is in seconds.",
+        hint: "Read the clock after the wait, and think about what to remember for the next frame. dt is in seconds, and the cap must leave a short frame alone.",
         needs: &[],
         test: Test::Behaviour(clock::delta_time),
     },
@@ -112,7 +115,7 @@ pub static CHECKS: [Check; 21] = [
         group: "Paddle",
         step: 4,
         claim: "W is up, S is down, and it stops on release",
-        hint: "y grows downwards. What is the direction in a frame when no key is held?",
+        hint: "y grows downwards. What is the direction in each frame while a key is held, and when none is?",
         needs: &[],
         test: Test::Behaviour(paddle::keys),
     },
@@ -148,7 +151,7 @@ pub static CHECKS: [Check; 21] = [
         group: "Ball",
         step: 5,
         claim: "The ball covers velocity x dt",
-        hint: "The ball's place and velocity come from Setup. Use the dt that `update` is given on both axes, and keep fractions of a pixel.",
+        hint: "The ball's place and velocity come from Setup. Use the dt that `update` is given on both axes, and keep fractions of a pixel. The first `canvas.ball` is the one judged.",
         needs: &[],
         test: Test::Behaviour(ball::moves),
     },
@@ -175,7 +178,7 @@ pub static CHECKS: [Check; 21] = [
         group: "Ball",
         step: 7,
         claim: "Every clear hit is returned",
-        hint: "Work out how far the ball moves in this frame, and compare that with the width of the zone in which your code sees a hit.",
+        hint: "Does your test use the paddle as it is now, with Setup's sizes? Can one step of the ball jump over the zone that it tests? What is the velocity afterwards?",
         needs: &["ball-moves"],
         test: Test::Behaviour(rally::paddle_bounce),
     },

@@ -1,6 +1,6 @@
 //! The paddle and its keys.
 
-use super::ROUNDING;
+use super::{ROUNDING, startup};
 use crate::checklist::{Bench, Finding, Script, Verdict, lab_setup};
 use crate::lab::{Key, Rect, Role, Setup};
 use glam::Vec2;
@@ -103,11 +103,17 @@ pub fn in_update(bench: &mut Bench) -> Verdict {
 
 pub fn on_screen(bench: &mut Bench) -> Verdict {
     const HELD: usize = 45;
-    for (key, back, dt) in
-        [(Key::W, Key::S, 0.033), (Key::S, Key::W, 0.033), (Key::W, Key::S, 0.023), (Key::S, Key::W, 0.023)]
+    let other = Setup { ball_velocity: quiet_court().ball_velocity, ..startup::other_setup() };
+    let other = if startup::follows_setup(bench)? { other } else { quiet_court() };
+    let courts = [(quiet_court(), 0.033), (other, 0.023)];
+    for ((setup, dt), (key, back)) in
+        courts.iter().flat_map(|court| [(Key::W, Key::S), (Key::S, Key::W)].map(|keys| (court.clone(), keys)))
     {
-        let story = format!("Held {} for {HELD} frames at dt {dt}, then {} for 4.", key.name(), back.name());
-        let script = Script::new(story, quiet_court()).draw();
+        let (held, then, tall, court) = (key.name(), back.name(), setup.paddle.size.y, setup.court.y);
+        let story = format!(
+            "Held {held} for {HELD} frames at dt {dt}, then {then} for 4. The paddle was {tall} px tall and the court {court}."
+        );
+        let script = Script::new(story, setup).draw();
         let trace = bench.run(script.frames(HELD, dt, Some(key)).frames(4, dt, Some(back)))?;
         let (path, height) = (trace.path(Role::Paddle)?, trace.setup.court.y);
         let margin = |paddle: Rect| paddle.top().min(height - paddle.bottom());

@@ -1,7 +1,7 @@
 //! The ball at the paddle's end of the court: hits, misses and losing.
 
-use super::ROUNDING;
-use super::serve::{Target, arrival, closest, flight};
+use super::serve::{Target, arrival, closest, flight, require_no_leap};
+use super::{ROUNDING, startup};
 use crate::checklist::{Bench, Finding, Script, Trace, Verdict, lab_setup};
 use crate::lab::{Key, Rect, Role, Setup};
 use glam::Vec2;
@@ -29,8 +29,11 @@ fn turn(path: &[Rect], target: &Target) -> Option<usize> {
 
 fn is_returned((target, trace): (Target, Arc<Trace>)) -> Verdict {
     let path = flight(&trace)?;
+    let behind = trace.setup.paddle.left() - target.touching.size.x - ROUNDING;
+    require_no_leap(&trace, &path, &target)?;
     let saw = match turn(&path, &target).map(|frame| path[frame].left()) {
         Some(x) if x > target.touching.left() + 30.0 => format!("It turned back early, at x = {x:.1}."),
+        Some(x) if x < behind => format!("It turned back behind the paddle, at x = {x:.1}."),
         Some(_) => return Ok(()),
         None => format!("It went from x = {:.1} to {:.1}.", path[0].left(), path[trace.last()].left()),
     };
@@ -61,6 +64,13 @@ pub fn paddle_bounce(bench: &mut Bench) -> Verdict {
     }
     is_returned(send(bench, 30.0, 22.0, 300.0, 0.016)?)?;
 
+    if startup::follows_setup(bench)? {
+        let target = Target::paddle_of(startup::other_setup, 42.0);
+        let script = target.serve(bench, 20.0, 300.0, "at the paddle's lower half");
+        is_returned((target, bench.run(script.frames(24, 0.016, None))?))?;
+        keeps_a_rally(bench)?;
+    }
+
     let target = Target::paddle(150.0);
     let script = target.serve(bench, 120.0, 300.0, "and held S for 0.3 s, to put the paddle in its way");
     match bench.run(script.frames(10, 0.03, Some(Key::S)).frames(14, 0.03, None)) {
@@ -69,6 +79,33 @@ pub fn paddle_bounce(bench: &mut Bench) -> Verdict {
         }
         Err(error @ Finding::Error(_)) => Err(error),
         // The paddle did not get there, which is a fault of another group.
+        _ => Ok(()),
+    }
+}
+
+/// A paddle from wall to wall cannot be missed, whatever angle the game returns the ball at.
+fn keeps_a_rally(bench: &mut Bench) -> Verdict {
+    let lab = lab_setup();
+    let (paddle, ball) =
+        (Rect::xywh(10.0, 15.0, 15.0, 738.0), Rect::new(lab.ball.pos.with_x(50.0), lab.ball.size));
+    let setup =
+        Setup { court: lab.court.with_x(240.0), paddle, ball, ball_velocity: Vec2::new(-300.0, 10.0), ..lab };
+    let story = "Played a short rally on a court 240 px wide, with a paddle that reaches from wall to wall.";
+    let trace = bench.run(Script::new(story, setup).draw().frames(50, 0.033, None))?;
+    match flight(&trace)?.iter().position(|ball| ball.right() < 0.0).or(trace.ended) {
+        Some(frame)
+            if trace.shots[frame.saturating_sub(1)]
+                .first(Role::Ball)
+                .is_some_and(|ball| ball.left() < paddle.left()) =>
+        {
+            Err(trace
+                .failure(
+                    frame,
+                    "The ball is returned every time.",
+                    format!("By frame {frame} it had gone through."),
+                )
+                .into())
+        }
         _ => Ok(()),
     }
 }

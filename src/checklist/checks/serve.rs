@@ -1,7 +1,7 @@
 //! Aiming the ball at a wall or at the paddle.
 
-use super::startup;
-use crate::checklist::{Bench, Finding, Script, Trace, Verdict, lab_setup};
+use super::{SINKING, startup};
+use crate::checklist::{Bench, Failure, Finding, Script, Trace, Verdict, lab_setup};
 use crate::lab::{Rect, Role, Setup};
 use crate::timing::LAB_MAX_DT;
 use glam::Vec2;
@@ -15,27 +15,48 @@ pub struct Target {
     pub touching: Rect,
     /// Points from the surface into the court.
     pub normal: Vec2,
+    court: fn() -> Setup,
 }
 
 impl Target {
     /// A spot on the top, bottom and right walls, `offset` px from the middle of each.
     pub fn walls(offset: f32) -> [Target; 3] {
-        let Setup { ball, court, wall_thickness, .. } = lab_setup();
-        let reach = court / 2.0 - wall_thickness - ball.size / 2.0;
+        Self::walls_of(lab_setup, offset)
+    }
+
+    pub fn walls_of(court: fn() -> Setup, offset: f32) -> [Target; 3] {
+        let Setup { ball, court: size, wall_thickness, .. } = court();
+        let (ball, reach) =
+            (Rect::from_center(size / 2.0, ball.size), size / 2.0 - wall_thickness - ball.size / 2.0);
         [("top wall", Vec2::Y), ("bottom wall", Vec2::NEG_Y), ("right wall", Vec2::NEG_X)].map(
             |(name, normal)| Target {
                 name,
                 touching: ball.moved(normal.perp() * offset - normal * reach),
                 normal,
+                court,
             },
         )
     }
 
     /// A spot in line with the paddle's face, `offset` px below its middle.
     pub fn paddle(offset: f32) -> Target {
-        let Setup { ball, paddle, .. } = lab_setup();
-        let touching = Rect::new(Vec2::new(paddle.right(), ball.top() + offset), ball.size);
-        Target { name: "paddle", touching, normal: Vec2::X }
+        Self::paddle_of(lab_setup, offset)
+    }
+
+    pub fn paddle_of(court: fn() -> Setup, offset: f32) -> Target {
+        let Setup { ball, paddle, .. } = court();
+        let touching =
+            Rect::new(Vec2::new(paddle.right(), paddle.center().y + offset - ball.size.y / 2.0), ball.size);
+        Target { name: "paddle", touching, normal: Vec2::X, court }
+    }
+
+    /// The top right corner, where the ball meets two walls at once.
+    pub fn corner() -> Target {
+        let [top, _, right] = Target::walls(0.0);
+        Target {
+            touching: Rect::new(top.touching.pos.with_x(right.touching.left()), top.touching.size),
+            ..top
+        }
     }
 
     /// The gap between `ball` and the surface. It is negative once the ball is inside.
@@ -46,14 +67,19 @@ impl Target {
     /// Starts a scenario with the ball `gap` px from the target and closing at `speed`. Its first
     /// shot is that moment.
     pub fn serve(&self, bench: &mut Bench, gap: f32, speed: f32, rest_of_story: &str) -> Script {
-        let lab = lab_setup();
+        let lab = (self.court)();
         // Every serve is on a line from the centre. A game that ignores `Setup` and starts there has
         // lost `starts` already; after a run-up it can still earn the ball's points.
         let run_up = (self.gap(lab.ball) - gap) / speed;
         let ball_velocity = (self.touching.pos - lab.ball.pos) * speed / self.gap(lab.ball);
         let ball = lab.ball.moved(ball_velocity * run_up);
         let (pos, velocity) = (pair(ball.pos), pair(ball_velocity));
-        let story = format!("Sent the ball from {pos} at {velocity} px/s {rest_of_story}.");
+        let court = if lab == lab_setup() {
+            String::new()
+        } else {
+            format!(" Setup had other sizes, and a court of {} x {}.", lab.court.x, lab.court.y)
+        };
+        let story = format!("Sent the ball from {pos} at {velocity} px/s {rest_of_story}.{court}");
         if places_the_ball(bench) {
             return Script::new(story, Setup { ball, ball_velocity, ..lab }).draw();
         }
@@ -76,6 +102,23 @@ pub fn flight(trace: &Arc<Trace>) -> Verdict<Vec<Rect>> {
         return Err(Finding::Blocked("The ball does not move, so there is nothing to judge yet.".to_owned()));
     }
     Ok(path)
+}
+
+/// Fails if the ball leaps in one frame. Putting it back against the target is no leap.
+pub fn require_no_leap(trace: &Arc<Trace>, path: &[Rect], target: &Target) -> Verdict {
+    let step = |frame: usize| path[frame].pos - path[frame - 1].pos;
+    let usual = step(1).length().max(step(trace.last()).length());
+    let allowed = 4.0 * usual + target.normal.abs() * SINKING;
+    let Some(frame) = (1..path.len()).find(|&frame| step(frame).abs().cmpgt(allowed).any()) else {
+        return Ok(());
+    };
+    let saw =
+        format!("In frame {frame} it leapt from {} to {}.", pair(path[frame - 1].pos), pair(path[frame].pos));
+    let failure =
+        trace.failure(frame, format!("The ball leaves the {} from where it hit.", target.name), saw);
+    let hint =
+        "Look at the line that puts the ball back: which coordinate does it set, and to what?".to_owned();
+    Err(Failure { hint, ..failure.marking(target.touching) }.into())
 }
 
 /// The frame in which the ball came nearest to the target, or went deepest into it.

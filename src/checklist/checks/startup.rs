@@ -1,33 +1,46 @@
 //! Starting and stopping.
 
 use super::ROUNDING;
-use crate::checklist::{Bench, Script, Trace, Verdict, lab_setup};
+use crate::checklist::{Bench, Finding, Script, Trace, Verdict, lab_setup};
 use crate::lab::{Key, Rect, Role, Setup, Shape};
 use glam::Vec2;
 use std::sync::Arc;
 
 /// A court on which nothing is where the lab's is.
-pub fn other_court() -> Script {
-    let setup = Setup {
+pub fn other_setup() -> Setup {
+    Setup {
         court: Vec2::new(800.0, 600.0),
         wall_thickness: 24.0,
-        paddle: Rect::xywh(30.0, 120.0, 20.0, 80.0),
-        ball: Rect::xywh(250.0, 420.0, 12.0, 12.0),
+        paddle: Rect::xywh(90.0, 230.0, 20.0, 140.0),
+        ball: Rect::xywh(350.0, 270.0, 12.0, 12.0),
         ..lab_setup()
-    };
-    Script::new("Drew a new game on a court of 800 x 600 with other sizes.", setup).draw()
+    }
+}
+
+pub fn other_court() -> Script {
+    Script::new("Drew a new game on a court of 800 x 600 with other sizes.", other_setup()).draw()
 }
 
 pub fn starts(bench: &mut Bench) -> Verdict {
-    for script in [Script::new("Drew a new game on the lab's court.", lab_setup()).draw(), other_court()] {
-        let trace = bench.run(script)?;
-        for (name, wall) in ["top", "bottom", "right"].into_iter().zip(trace.setup.walls()) {
-            has_wall(&trace, name, wall)?;
-        }
-        has(&trace, "paddle", Role::Paddle, trace.setup.paddle)?;
-        has(&trace, "ball", Role::Ball, trace.setup.ball)?;
+    draws(bench, Script::new("Drew a new game on the lab's court.", lab_setup()).draw())?;
+    draws(bench, other_court())
+}
+
+/// Whether to try the game on other courts too. One that ignores `Setup` has paid for that in `starts`.
+pub fn follows_setup(bench: &mut Bench) -> Verdict<bool> {
+    match draws(bench, other_court()) {
+        Err(error @ Finding::Error(_)) => Err(error),
+        drawn => Ok(drawn.is_ok()),
     }
-    Ok(())
+}
+
+fn draws(bench: &mut Bench, script: Script) -> Verdict {
+    let trace = bench.run(script)?;
+    for (name, wall) in ["top", "bottom", "right"].into_iter().zip(trace.setup.walls()) {
+        has_wall(&trace, name, wall)?;
+    }
+    has(&trace, "paddle", Role::Paddle, trace.setup.paddle)?;
+    has(&trace, "ball", Role::Ball, trace.setup.ball)
 }
 
 fn visible(trace: &Trace, wanted: Role) -> impl Iterator<Item = Rect> {
@@ -80,12 +93,14 @@ fn describe(rect: Rect) -> String {
 
 pub fn quits(bench: &mut Bench) -> Verdict {
     let start = || Script::new("Ran a new game with no key down, then pressed Escape.", lab_setup()).draw();
-    // Most games stop in `process_input`. Trying that alone keeps a fault in `update` out of this check.
-    let mut trace = bench.run(start().input(None).draw().input(Some(Key::Escape)).draw())?;
-    if trace.ended.is_none() {
-        trace = bench
-            .run(start().frames(1, 0.016, None).frames(2, 0.016, Some(Key::Escape)).frames(1, 0.016, None))?;
-    }
+    let whole_frames =
+        start().frames(1, 0.016, None).frames(2, 0.016, Some(Key::Escape)).frames(1, 0.016, None);
+    let trace = match bench.run(whole_frames) {
+        Ok(trace) if trace.ended != Some(1) => trace,
+        Err(error @ Finding::Error(_)) => return Err(error),
+        // An `update` that breaks down or ends the game at once is a fault of another group.
+        _ => bench.run(start().input(None).draw().input(Some(Key::Escape)).draw())?,
+    };
     match trace.ended {
         Some(2..) => Ok(()),
         Some(frame) => Err(trace
