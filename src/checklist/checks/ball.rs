@@ -38,17 +38,18 @@ pub fn moves(bench: &mut Bench) -> Verdict {
 }
 
 pub fn wall_bounce(bench: &mut Bench) -> Verdict {
-    const FRAMES: usize = 26;
     const DT: f32 = 0.016;
     let second_court = if startup::follows_setup(bench)? { startup::other_setup } else { lab_setup };
-    for wall in [Target::walls(240.0), Target::walls_of(second_court, -150.0)].concat() {
-        let script = wall.serve(bench, 35.0, 400.0, &format!("at the {}, at dt {DT}", wall.name));
-        let trace = bench.run(script.frames(FRAMES, DT, None))?;
+    let near = Target::walls(240.0).map(|wall| (wall, 35.0, 26));
+    let far = Target::walls_of(second_court, -150.0).map(|wall| (wall, 131.0, 41));
+    for (wall, gap, frames) in near.into_iter().chain(far) {
+        let script = wall.serve(bench, gap, 400.0, &format!("at the {}, at dt {DT}", wall.name));
+        let trace = bench.run(script.frames(frames, DT, None))?;
         let path = flight(&trace)?;
         require_no_leap(&trace, &path, &wall)?;
         let turn = closest(&path, &wall);
         let expected = trace.setup.ball_velocity.reflect(wall.normal);
-        let after = (path[FRAMES].pos - path[FRAMES - 10].pos) / (10.0 * DT);
+        let after = (path[frames].pos - path[frames - 10].pos) / (10.0 * DT);
         // The ball may speed up on a bounce, but neither component may do anything else.
         let ratio = after / expected;
         let saw = match wall.gap(path[turn]) {

@@ -21,7 +21,7 @@ pub fn all() -> Vec<(&'static str, &'static str, String)> {
         ("paddle-on-screen", "the court's height is fixed", fault("court.y - wall - self.paddle", "768.0 - wall - self.paddle")),
         ("wall-bounce", "the walls are tested where the lab's are", fault(BOUNDS, "(15.0, glam::Vec2::new(994.0, 738.0))")),
         ("wall-bounce", "the push-out sets the wrong coordinate", fault("self.ball.pos.y = low;", "self.ball.pos.x = low;")),
-        ("wall-bounce", "the ball goes back to the middle", fault("self.ball.pos.y = low;", "self.ball.pos.y = court.y / 2.0;")),
+        ("wall-bounce", "the ball goes back to where it started", fault("self.ball.pos.y = low;", "self.ball.pos.y = self.setup.ball.pos.y;")),
         ("paddle-bounce", "the paddle is tested at the lab's size", hit_if("self.ball.overlaps(&Rect::new(self.paddle.pos, glam::Vec2::new(15.0, 100.0)))")),
         ("paddle-bounce", "the ball leaps to the paddle's top", fault(PUSH_OUT, "self.ball.pos = self.paddle.pos.with_x(self.paddle.right());")),
         ("paddle-bounce", "it works only once", solution(&[(HIT, &format!("{HIT} && self.previous.is_zero()")), (PUSH_OUT, &format!("{PUSH_OUT} self.previous = Duration::from_secs(1);"))])),
