@@ -4,6 +4,7 @@
 # group | a command that shows it is there, or - | apt | dnf | pacman | why
 PACKAGES='
 build|cc|gcc|gcc|gcc|Rust links with it, and raylib is written in C
+build|-|libc6-dev|glibc-devel|glibc|the headers of the C library
 build|c++|g++|gcc-c++|gcc|CMake looks for a C++ compiler
 build|make|make|make|make|it builds raylib
 build|cmake|cmake|cmake|cmake|it configures raylib
@@ -16,6 +17,7 @@ screen|xauth|xauth|xorg-x11-xauth|xorg-xauth|xvfb-run needs it
 screen|xdotool|xdotool|xdotool|xdotool|real key presses
 test|openbox|openbox|openbox|openbox|a window manager, for focus and fullscreen
 test|chromium chromium-browser google-chrome|chromium|chromium|chromium|it opens the reports
+debian-user-test|-|chromium-sandbox|-|-|Chromium needs it, unless root runs it
 zip|zip|zip|zip|zip|it packs the autograder
 zip|unzip|unzip|unzip|unzip|it unpacks the autograder
 git|git|git|git|git|installing from a git URL
@@ -72,6 +74,9 @@ need_on_linux() {
     if [ "$manager" = none ]; then
         echo "No apt, dnf or pacman was found. If the build fails, see docs/install.md." >&2
         return
+    fi
+    if [ "$(id -u)" != 0 ] && grep -qx ID=debian /etc/os-release; then
+        case " $* " in *" test "*) set -- "$@" debian-user-test ;; esac
     fi
     while IFS='|' read -r group commands apt dnf pacman why; do
         case " $* " in *" ${group:--} "*) ;; *) continue ;; esac

@@ -13,7 +13,8 @@ mod world;
 
 pub use referee::{Outcome, Referee};
 pub use rules::*;
-pub use world::{BallState, TICK, World};
+use world::TICK;
+pub use world::{BallState, World};
 
 use crate::lab::{Canvas, Clock, Key, Keys, Playable};
 use crate::timing::{FrameTimer, LAB_MAX_DT};

@@ -89,9 +89,13 @@ impl Program {
         if errors.is_empty() {
             let rendered: String = diagnostics.iter().filter_map(|found| found.rendered.as_deref()).collect();
             let output = program.localize(if rendered.is_empty() { &output } else { &rendered });
+            // The long line is the linker's command, which explains nothing.
+            let lines: Vec<&str> =
+                output.lines().map(str::trim).filter(|line| (2..300).contains(&line.len())).collect();
+            let advice = "Is the disk full, or the linker missing?";
             bail!(
-                "the compiler failed, and not over the game's code: {}",
-                text::shortened(output.trim(), 1500)
+                "the compiler failed, and not over the game's code. {advice}\n{}",
+                text::shortened(&lines.join("\n"), 1500)
             );
         }
         Ok(Err(errors.join("\n\n")))
