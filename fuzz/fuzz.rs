@@ -37,9 +37,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         }
         "names" => {
             if let Some(name) = CanvasName::parse(&text) {
-                assert!(
-                    text.contains(name.student) && text.ends_with(name.original)
-                );
+                assert!(text.contains(name.student) && text.ends_with(name.original));
             }
         }
         "settings" => {
