@@ -56,7 +56,8 @@ fn real_window() {
         // One save in three is a bad one.
         desk.write("soak.toml", edit(level, "speed = 860", &format!("speed = {}", round % 3 * 400)));
         std::thread::sleep(Duration::from_secs(1));
-        samples.push(memory(pong.id(), "VmRSS").unwrap());
+        // Private memory, because the system may drop library pages and so hide a leak.
+        samples.push(memory(pong.id(), "RssAnon").unwrap());
     }
     xdotool("key Escape".to_owned());
     assert!(pong.wait().unwrap().success());
@@ -64,7 +65,7 @@ fn real_window() {
     let [early, late] =
         [minute, samples.len() - minute].map(|from| median(samples[from..from + minute].to_vec()));
     println!(
-        "  {} rounds of resizing, toggles and reloads: {early:.1} MB in minute 2, {late:.1} MB in the last",
+        "  {} rounds of resizing, toggles and reloads: {early:.1} MB private in minute 2, {late:.1} MB in the last",
         samples.len()
     );
     at_most("memory in the last minute / in the second", late / early, 1.02);
