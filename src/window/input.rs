@@ -36,14 +36,16 @@ impl Input {
     /// Gives each tap a frame of its own: in one frame, W and S would cancel out, and two taps
     /// of P would count as one.
     fn deliver(&mut self, held: Keys) -> Keys {
-        let mut keys = held;
-        while let Some(key) = self.presses.pop_front_if(|key| !keys.was_pressed(*key)) {
+        let mut keys = Keys::NONE;
+        while let Some(key) = self.presses.pop_front() {
             keys = keys.pressing(key);
-            if !held.is_down(key) {
+            let was_a_tap = !held.is_down(key) || self.presses.contains(&key);
+            if was_a_tap {
                 break;
             }
         }
-        keys
+        // A key that is down but whose press is still queued waits its turn, or it would count twice.
+        held.iter().filter(|key| !self.presses.contains(key)).fold(keys, Keys::holding)
     }
 }
 
@@ -56,5 +58,12 @@ mod tests {
         let mut input = Input { presses: [Key::W, Key::S, Key::S].into() };
         let frames = [(); 4].map(|()| input.deliver(Keys::NONE).iter().collect::<Vec<_>>());
         assert_eq!(frames, [vec![Key::W], vec![Key::S], vec![Key::S], vec![]]);
+    }
+
+    #[test]
+    fn a_key_that_is_down_again_neither_cancels_nor_repeats_earlier_taps() {
+        let mut input = Input { presses: [Key::W, Key::S, Key::W].into() };
+        let frames = [(); 3].map(|()| input.deliver(Keys::NONE.holding(Key::W)).iter().collect::<Vec<_>>());
+        assert_eq!(frames, [[Key::W], [Key::S], [Key::W]]);
     }
 }
