@@ -78,12 +78,15 @@ fn arcade() {
     else {
         unreachable!()
     };
-    let mut game = Arcade::new(&rules, Options::default());
-    let (mut times, mut allocations) = (Vec::new(), 0);
-    for _ in 0..120 {
-        times.push(seconds(|| {
-            allocations += allocation_counter::measure(|| game.update(1.0 / 60.0)).count_total
-        }));
+    // The game is the same every time, so each frame's best of three leaves out the system's interruptions.
+    let (mut times, mut allocations) = (vec![f64::MAX; 120], 0);
+    for _ in 0..3 {
+        let mut game = Arcade::new(&rules, Options::default());
+        for time in &mut times {
+            let update =
+                || allocations += allocation_counter::measure(|| game.update(1.0 / 60.0)).count_total;
+            *time = time.min(seconds(update));
+        }
     }
     println!(
         "100 balls at 20,000 px/s, 2,000 bricks, 16 computer paddles: median update {:.2} ms",
