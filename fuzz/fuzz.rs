@@ -1,16 +1,16 @@
 //! The fuzz targets. `FUZZ_TARGET` chooses one. None may panic, hang or run away with memory.
 #![no_main]
 
+use pong_lab::app::launch::Recipe;
+use pong_lab::app::replay::{Recording, first_difference};
 use pong_lab::arcade::Options;
+use pong_lab::arcade::level::Level;
 use pong_lab::checklist::Rubric;
+use pong_lab::engine::settings::Settings;
 use pong_lab::grading::CanvasName;
 use pong_lab::lab::{Key, Keys, Role};
-use pong_lab::launch::Recipe;
-use pong_lab::level::Level;
-use pong_lab::replay::{Recording, first_difference};
-use pong_lab::settings::Settings;
 use pong_lab::student::wire::{self, Reply};
-use pong_lab::toml_file::TomlFile;
+use pong_lab::support::toml_file::TomlFile;
 use std::sync::LazyLock;
 
 static TARGET: LazyLock<String> = LazyLock::new(|| std::env::var("FUZZ_TARGET").expect("FUZZ_TARGET is set"));

@@ -1,52 +1,34 @@
-//! Pong Lab. Start with [`game`], then read `frame_loop.rs`, which drives it.
+//! Pong Lab. Start with [`game`], then read `engine/frame_loop.rs`, which drives it.
 //!
-//! The modules are listed from the bottom up: each uses only those above it in this file.
+//! The parts are listed from the bottom up: each uses only those above it in this file.
 //! `docs/architecture.md` says where to make which change.
 
-// The lab.
+// What a game is written in.
 pub mod lab;
 
+// The lab's Pong.
 pub mod game;
 
-// Plumbing.
-pub mod interrupt;
-pub mod text;
-pub mod watch;
+// Files and text.
+pub mod support;
 
-pub mod files;
-pub mod ui;
+// The frame loop and the window.
+pub mod engine;
 
-pub mod toml_file;
-
-// Games, and the files that describe them.
-pub mod film;
-pub mod scores;
-pub mod settings;
-pub mod timing;
-
+// The lab grown up.
 pub mod arcade;
 
-pub mod demos;
-pub mod level;
+// Six experiments on frame timing.
+pub mod timing_lab;
 
-// Students' code.
-pub mod sandbox;
-pub mod submission;
-
+// Finding, building and running a student's game.
 pub mod student;
 
+// Judging that game.
 pub mod checklist;
-pub mod launch;
 
+// Judging a whole class.
 pub mod grading;
-pub mod replay;
 
-// What the user sees.
-pub mod screens;
-#[cfg(feature = "window")]
-pub mod window;
-
-#[cfg(feature = "window")]
-pub mod frame_loop;
-
-pub mod cli;
+// The command line and the menu, which put the rest together.
+pub mod app;

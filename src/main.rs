@@ -1,5 +1,5 @@
-//! The command line, which lives in `cli`.
+//! The command line, which lives in `app/cli`.
 
 fn main() -> std::process::ExitCode {
-    pong_lab::cli::main()
+    pong_lab::app::cli::main()
 }

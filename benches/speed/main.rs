@@ -8,10 +8,10 @@ mod marking;
 mod soak;
 mod windows;
 
+use pong_lab::arcade::level::{Level, Rules};
 use pong_lab::arcade::{Arcade, Options};
 use pong_lab::lab::Playable;
-use pong_lab::level::{Level, Rules};
-use pong_lab::toml_file::TomlFile;
+use pong_lab::support::toml_file::TomlFile;
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
@@ -31,7 +31,7 @@ fn main() -> ExitCode {
     if let Some(unknown) = wanted.iter().find(|name| sections.iter().all(|(known, _)| known != name)) {
         eprintln!(
             "There is no section `{unknown}`. {}",
-            pong_lab::text::offer(unknown, &sections.map(|(name, _)| name))
+            pong_lab::support::text::offer(unknown, &sections.map(|(name, _)| name))
         );
         return ExitCode::from(2);
     }

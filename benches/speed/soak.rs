@@ -2,11 +2,11 @@
 
 use crate::common::{Desk, edit};
 use crate::{at_most, median, memory};
+use pong_lab::app::launch::Recipe;
 use pong_lab::arcade::Options;
+use pong_lab::arcade::level::{BUILT_IN, Level};
 use pong_lab::lab::Keys;
-use pong_lab::launch::Recipe;
-use pong_lab::level::{BUILT_IN, Level};
-use pong_lab::toml_file::TomlFile;
+use pong_lab::support::toml_file::TomlFile;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 

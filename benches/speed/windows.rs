@@ -139,7 +139,7 @@ pub fn pacing() {
 
 pub fn scenes() {
     let plain = build_baseline("");
-    for lesson in &pong_lab::demos::LESSONS {
+    for lesson in &pong_lab::timing_lab::LESSONS {
         // Taking turns keeps a change in the machine's load from favouring either.
         let rounds = [(); 3].map(|()| {
             (baseline(&plain, "empty", 0, 2000).rate, pong(&["timing", lesson.name], 0, 1200).rate)

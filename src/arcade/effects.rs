@@ -2,8 +2,8 @@
 
 use super::rules::Edge;
 use super::world::{Ball, BallState, Event, TICK, World};
+use crate::engine::ui;
 use crate::lab::{Canvas, Color, Rect, Sound};
-use crate::ui;
 use glam::Vec2;
 
 const TRAIL_LENGTH: usize = 10;

@@ -1,12 +1,15 @@
 //! The lab grown up: a second [`Playable`], which plays whatever a level describes.
 //!
+//! Start with `Arcade::tick` below, then `world.rs` and `sweep.rs`. `level/` reads the level files.
 //! It does not use `game.rs`, because students edit that.
 
 mod computer;
 mod effects;
+pub mod level;
 mod picture;
 mod referee;
 mod rules;
+pub mod scores;
 mod solids;
 pub mod sweep;
 mod world;
@@ -16,8 +19,8 @@ pub use rules::*;
 use world::TICK;
 pub use world::{BallState, World};
 
+use crate::engine::pacing::{FrameTimer, LAB_MAX_DT};
 use crate::lab::{Canvas, Clock, Key, Keys, Playable};
-use crate::timing::{FrameTimer, LAB_MAX_DT};
 use computer::Computer;
 use effects::Effects;
 use glam::DVec2;

@@ -2,8 +2,8 @@
 
 use super::Arcade;
 use super::world::BallState;
+use crate::engine::ui;
 use crate::lab::{Canvas, Color, Rect, Sound};
-use crate::ui;
 use glam::Vec2;
 
 const TEAM_COLORS: [Color; 2] = [ui::SKY, ui::AMBER];

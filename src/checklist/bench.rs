@@ -2,7 +2,7 @@
 
 use super::script::Script;
 use super::trace::{Failure, Finding, Trace, Verdict};
-use crate::film::Shot;
+use crate::engine::film::Shot;
 use crate::lab::{Canvas, Clock, Role, Shape};
 use crate::student::driver::{Constructor, Driver};
 use crate::student::wire::{Reply, Request};

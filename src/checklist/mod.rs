@@ -16,9 +16,9 @@ pub use script::lab_setup;
 pub use terminal::Terminal;
 pub use trace::{Failure, Scene, Trace};
 
-use crate::sandbox::Sandbox;
+use crate::student::sandbox::Sandbox;
+use crate::student::submission::Source;
 use crate::student::{Kit, Program, Purpose};
-use crate::submission::Source;
 use anyhow::Result;
 use bench::Bench;
 use checks::Test;

@@ -1,7 +1,7 @@
 //! The one record of a verdict, from which the text, the JSON and the pages are all made.
 
 use super::{Check, Failure, Finding, Rubric, STEPS, Scene, Verdict, rubric};
-use crate::submission::Source;
+use crate::student::submission::Source;
 use serde::Serialize;
 use serde_json::{Value, json};
 

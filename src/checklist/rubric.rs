@@ -1,8 +1,8 @@
 //! Which checks count, and for how much.
 
 use super::{CHECKS, Check};
-use crate::files;
-use crate::toml_file::TomlFile;
+use crate::support::files;
+use crate::support::toml_file::TomlFile;
 use anyhow::Result;
 use serde::Deserialize;
 use std::collections::BTreeMap;

@@ -1,7 +1,7 @@
 //! A report as text for a terminal. The stream that it is written to decides whether colour stays.
 
 use super::{Outcome, Report, STEPS, Status};
-use crate::text::printable;
+use crate::support::text::printable;
 use anstyle::{AnsiColor, Style};
 use std::fmt::{self, Display, Formatter};
 

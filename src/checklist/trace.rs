@@ -1,6 +1,6 @@
 //! What a game did in a scenario, and what a check can conclude from that.
 
-use crate::film::Shot;
+use crate::engine::film::Shot;
 use crate::lab::{Rect, Role, Setup};
 use crate::student::wire::Timing;
 use serde::Serialize;

@@ -2,8 +2,8 @@
 //! is not understood becomes a submission with no game, and is listed as that.
 
 use super::{CanvasName, Output, lookalike};
-use crate::submission::tree::{self, Content, Entry};
-use crate::submission::{self, Source};
+use crate::student::submission::tree::{self, Content, Entry};
+use crate::student::submission::{self, Source};
 use anyhow::{Context, Result, bail, ensure};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;

@@ -1,8 +1,8 @@
 //! The picture of a fault, as boxes for the page's template to draw.
 
 use crate::checklist::{Outcome, Scene};
+use crate::engine::ui;
 use crate::lab::{Rect, Role};
-use crate::ui;
 use glam::Vec2;
 
 const ASPECT: Vec2 = Vec2::new(4.0, 3.0);

@@ -1,7 +1,7 @@
 //! Noticing a submission that is the model answer or the starter, apart from comments and spacing.
 
 use crate::student::starter;
-use crate::submission::{GAME, Source};
+use crate::student::submission::{GAME, Source};
 use rustc_lexer::TokenKind;
 
 const KNOWN: [(&str, &str); 2] =

@@ -15,9 +15,9 @@ pub use output::Output;
 pub use roster::{Import, Roster};
 
 use crate::checklist::{Exam, Outcome, Report, Rubric, Status};
-use crate::sandbox::Sandbox;
 use crate::student::Kit;
-use crate::{interrupt, text};
+use crate::student::sandbox::Sandbox;
+use crate::support::{interrupt, text};
 use anyhow::Result;
 use rayon::prelude::*;
 use std::collections::HashSet;

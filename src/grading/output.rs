@@ -3,7 +3,7 @@
 //! Files are written under a hidden folder and renamed into place at the end. A list of hashes tells
 //! our own earlier files, which are replaced, from any that the instructor edited, which are kept aside.
 
-use crate::files;
+use crate::support::files;
 use anyhow::{Context, Result, anyhow};
 use std::collections::BTreeMap;
 use std::fs::{self, File};

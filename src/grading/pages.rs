@@ -4,8 +4,8 @@ use super::diagram::Diagram;
 use super::roster::Import;
 use super::{Graded, Standing};
 use crate::checklist::{Check, Report, Rubric, Status, VERSION};
-use crate::submission::Source;
-use crate::text;
+use crate::student::submission::Source;
+use crate::support::text;
 use anyhow::Result;
 use askama::Template;
 

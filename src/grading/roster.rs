@@ -2,7 +2,7 @@
 
 use super::sheet::as_text;
 use super::{Graded, Student};
-use crate::files::{self, MIB};
+use crate::support::files::{self, MIB};
 use anyhow::{Context, Result, bail, ensure};
 use std::path::Path;
 use unicode_normalization::UnicodeNormalization;

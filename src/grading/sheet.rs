@@ -2,7 +2,7 @@
 
 use super::Graded;
 use crate::checklist::{Rubric, VERSION};
-use crate::text;
+use crate::support::text;
 use anyhow::Result;
 
 pub fn grades(class: &[Graded], rubric: &Rubric) -> Result<String> {

@@ -1,10 +1,10 @@
 //! Builds a student's source into a program, with messages that point at their own files.
 
 use super::Kit;
-use crate::files::{self, MIB};
-use crate::sandbox::{Guarded, Job, Limits, Overrun, Sandbox, TICK, Watchdog};
-use crate::submission::Source;
-use crate::text;
+use crate::student::sandbox::{Guarded, Job, Limits, Overrun, Sandbox, TICK, Watchdog};
+use crate::student::submission::Source;
+use crate::support::files::{self, MIB};
+use crate::support::text;
 use anyhow::{Context, Result, bail};
 use regex_lite::{Captures, Regex};
 use serde::Deserialize;

@@ -3,7 +3,7 @@
 //! They are built once for each compiler version and cached. After that a game costs one `rustc` call.
 
 use super::starter;
-use crate::files;
+use crate::support::files;
 use anyhow::{Context, Result, ensure};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};

@@ -8,7 +8,9 @@ pub mod driver;
 mod kit;
 mod process;
 mod remote;
+pub mod sandbox;
 pub mod starter;
+pub mod submission;
 pub mod wire;
 mod workbench;
 

@@ -2,8 +2,8 @@
 
 use super::wire::{self, Reply, Request};
 use super::{Program, Purpose};
-use crate::sandbox::{Guarded, Job, Limits, Overrun, TICK, Watchdog};
-use crate::text;
+use crate::student::sandbox::{Guarded, Job, Limits, Overrun, TICK, Watchdog};
+use crate::support::text;
 use anyhow::{Context, anyhow};
 use std::collections::VecDeque;
 use std::fmt;

@@ -1,6 +1,6 @@
 //! `pong new`: the project that a student starts from.
 
-use crate::files;
+use crate::support::files;
 use anyhow::{Result, ensure};
 use std::path::Path;
 

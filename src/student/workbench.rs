@@ -1,9 +1,9 @@
 //! A student's game that is built again whenever they save it.
 
 use super::{Kit, Program, Purpose};
-use crate::sandbox::Sandbox;
-use crate::submission::Source;
-use crate::watch::Watch;
+use crate::student::sandbox::Sandbox;
+use crate::student::submission::Source;
+use crate::support::watch::Watch;
 use anyhow::Result;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

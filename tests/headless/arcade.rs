@@ -1,10 +1,10 @@
 //! The arcade's rules and its computer player.
 
+use pong_lab::arcade::level::{self, BUILT_IN, Level};
 use pong_lab::arcade::{Arcade, BallState, Control, Options, Outcome, Rules, Strength};
 use pong_lab::checklist::{Exam, Rubric, Subject};
 use pong_lab::lab::{Canvas, Key, Keys, Playable, Setup, Sound};
-use pong_lab::level::{self, BUILT_IN, Level};
-use pong_lab::toml_file::TomlFile;
+use pong_lab::support::toml_file::TomlFile;
 use rayon::prelude::*;
 
 pub fn rules(text: &str) -> Rules {

@@ -1,10 +1,10 @@
 //! The rules of `src/game.rs`.
 
+use pong_lab::arcade::level::Level;
 use pong_lab::checklist::lab_setup;
 use pong_lab::game::Game;
 use pong_lab::lab::{Canvas, Clock, Key, Keys, Playable, Rect, Role, Setup};
-use pong_lab::level::Level;
-use pong_lab::toml_file::TomlFile;
+use pong_lab::support::toml_file::TomlFile;
 use proptest::prelude::*;
 use std::time::Duration;
 

@@ -123,7 +123,7 @@ fn modules_depend_one_way_and_only_the_window_names_raylib() {
         let top = path.strip_prefix(Path::new(REPO).join("src")).unwrap().with_extension("");
         let Some(rank) = order.iter().position(|module| top.starts_with(module)) else { continue };
         let code: String = code.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
-        assert!(order[rank] == "window" || !code.contains("raylib::"), "{}", path.display());
+        assert!(top.starts_with("engine/window") || !code.contains("raylib::"), "{}", path.display());
         for found in uses.captures_iter(&code) {
             let later = found[1]
                 .split(|c: char| !c.is_alphanumeric() && c != '_')

@@ -1,9 +1,9 @@
 //! The cap and VSync policy, with the lab's game in front of a simulated monitor.
 
 use pong_lab::checklist::lab_setup;
+use pong_lab::engine::pacing::{Observed, Pace, Pacer};
 use pong_lab::game::Game;
 use pong_lab::lab::{Clock, Playable, Random};
-use pong_lab::timing::{Observed, Pace, Pacer};
 use std::time::Duration;
 
 struct Rig {

@@ -3,14 +3,14 @@
 use crate::common::{Desk, MODEL, edit};
 use crate::simulator::Simulator;
 use crate::solutions::KIT;
-use pong_lab::film::Film;
+use pong_lab::app::replay::{Frame, Playback, Recording};
+use pong_lab::app::{Plan, Session, Viewer};
+use pong_lab::arcade::level::{BUILT_IN, Listing};
+use pong_lab::engine::film::Film;
+use pong_lab::engine::settings::Settings;
 use pong_lab::lab::{Key, Keys};
-use pong_lab::level::{BUILT_IN, Listing};
-use pong_lab::replay::{Frame, Playback, Recording};
-use pong_lab::screens::{Plan, Session, Viewer};
-use pong_lab::settings::Settings;
 use pong_lab::student::Workbench;
-use pong_lab::submission::Source;
+use pong_lab::student::submission::Source;
 use std::path::Path;
 
 /// Plays with a mixture of keys and a pause, and returns the recording's text.

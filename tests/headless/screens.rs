@@ -3,14 +3,14 @@
 use crate::common::{Desk, LAB_LEVEL, MODEL, edit};
 use crate::simulator::Simulator;
 use crate::solutions::KIT;
+use pong_lab::app::{Choice, Menu, Plan, Session, SettingsPage};
 use pong_lab::arcade::Strength;
+use pong_lab::arcade::level::Listing;
+use pong_lab::arcade::scores::Scores;
+use pong_lab::engine::settings::{Settings, SettingsFile};
 use pong_lab::lab::{Key, Playable, Role};
-use pong_lab::level::Listing;
-use pong_lab::scores::Scores;
-use pong_lab::screens::{Choice, Menu, Plan, Session, SettingsPage};
-use pong_lab::settings::{Settings, SettingsFile};
 use pong_lab::student::Workbench;
-use pong_lab::submission::Source;
+use pong_lab::student::submission::Source;
 use std::path::Path;
 
 fn session(level: impl AsRef<Path>, settings: Settings, amend: impl FnOnce(&mut Plan)) -> Simulator<Session> {

@@ -1,9 +1,9 @@
 //! The frame loop without a window, on the simulated clock.
 
+use pong_lab::engine::pacing::FrameTimes;
+use pong_lab::engine::settings::Settings;
+use pong_lab::engine::{Controls, Screen};
 use pong_lab::lab::{Canvas, Clock, Key, Keys, Shape};
-use pong_lab::screens::{Controls, Screen};
-use pong_lab::settings::Settings;
-use pong_lab::timing::FrameTimes;
 use std::time::Duration;
 
 pub struct Simulator<S> {

@@ -2,13 +2,13 @@
 
 use crate::simulator::Simulator;
 use glam::Vec2;
-use pong_lab::demos::{self, LESSONS};
+use pong_lab::engine::ui;
 use pong_lab::lab::{Canvas, Key, Keys, Rect, Role, Shape};
-use pong_lab::screens::TimingLab;
-use pong_lab::ui;
+use pong_lab::timing_lab::TimingLab;
+use pong_lab::timing_lab::{self, LESSONS};
 
 fn scene(name: &str, fps: u32) -> Simulator<TimingLab> {
-    Simulator::new(TimingLab::new(demos::find(name).unwrap(), false), fps)
+    Simulator::new(TimingLab::new(timing_lab::find(name).unwrap(), false), fps)
 }
 
 #[test]

@@ -1,11 +1,11 @@
 //! Levels, settings, rubrics and scores: as people save them, and as they get them wrong.
 
 use crate::common::{Desk, LAB_LEVEL, edit};
+use pong_lab::arcade::scores::Scores;
 use pong_lab::checklist::Rubric;
+use pong_lab::engine::settings::{EXAMPLE, Settings, SettingsFile};
 use pong_lab::lab::{Key, Keys};
-use pong_lab::scores::Scores;
-use pong_lab::settings::{EXAMPLE, Settings, SettingsFile};
-use pong_lab::toml_file::TomlFile;
+use pong_lab::support::toml_file::TomlFile;
 
 const RALLY: &str = include_str!("../../levels/rally.toml");
 const BRICKS: &str = include_str!("../../levels/bricks.toml");

@@ -2,7 +2,7 @@
 
 use crate::common::{LAB_LEVEL, Ran, edit, eventually};
 use crate::desktop::{Area, BLUE, Desktop, Screenshot, WHITE};
-use pong_lab::ui;
+use pong_lab::engine::ui;
 
 /// Starts the lab with a ball too slow ever to end the game.
 fn start_slow(desktop: &mut Desktop, flags: &[&str]) {

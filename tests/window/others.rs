@@ -2,9 +2,9 @@
 
 use crate::common::{MODEL, REPO, edit, eventually};
 use crate::desktop::{Desktop, Screenshot};
-use pong_lab::demos::LESSONS;
+use pong_lab::engine::ui;
 use pong_lab::lab::Color;
-use pong_lab::ui;
+use pong_lab::timing_lab::LESSONS;
 use std::io::Write;
 
 fn rgb(color: Color) -> [u8; 3] {

@@ -1,7 +1,7 @@
 //! The frame limit, delta time and its cap, on the simulated clock.
 
 use crate::checklist::{Bench, Finding, Script, Trace, Verdict, lab_setup};
-use crate::timing::LAB_MAX_DT;
+use crate::engine::pacing::LAB_MAX_DT;
 use std::sync::Arc;
 
 /// How far off a time may be, in milliseconds. A game may count in whole ones.

@@ -13,8 +13,8 @@ mod tidiness;
 
 use super::bench::Bench;
 use super::trace::Verdict;
-use crate::submission::Source;
-use crate::text;
+use crate::student::submission::Source;
+use crate::support::text;
 use anyhow::{Context, Result};
 
 /// How far off a position may be, in pixels. A game may round what it draws.

@@ -2,8 +2,8 @@
 
 use super::{SINKING, startup};
 use crate::checklist::{Bench, Failure, Finding, Script, Trace, Verdict, lab_setup};
+use crate::engine::pacing::LAB_MAX_DT;
 use crate::lab::{Rect, Role, Setup};
-use crate::timing::LAB_MAX_DT;
 use glam::Vec2;
 use std::sync::Arc;
 

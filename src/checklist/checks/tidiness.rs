@@ -1,8 +1,8 @@
 //! The two notes that are about the files and not about play.
 
 use crate::checklist::{Bench, Failure, Subject, Verdict};
-use crate::submission::Source;
-use crate::text;
+use crate::student::submission::Source;
+use crate::support::text;
 use regex_lite::Regex;
 use std::sync::LazyLock;
 

@@ -6,9 +6,9 @@ pub mod faulty;
 
 use crate::common::{cache, edit};
 use pong_lab::checklist::{Exam, Report, Rubric};
-use pong_lab::sandbox::Sandbox;
+use pong_lab::student::sandbox::Sandbox;
+use pong_lab::student::submission::Source;
 use pong_lab::student::{Kit, starter};
-use pong_lab::submission::Source;
 use std::sync::LazyLock;
 
 pub type Edits<'a> = &'a [(&'a str, &'a str)];

@@ -1,0 +1,87 @@
+//! `pong grade`.
+
+use super::args::GradeArgs;
+use super::{Exit, prepare_kit};
+use crate::checklist::Rubric;
+use crate::grading::{self, Graded, Grader, Import, Output, Roster, Standing};
+use crate::student::sandbox::Sandbox;
+use crate::support::{interrupt, text};
+use anyhow::{Result, anyhow, ensure};
+use indicatif::{ProgressBar, ProgressStyle};
+use std::path::Path;
+
+const CHOICES: &str = "Nothing was graded. You can:
+  - grade on Linux 5.13 or later: a virtual machine or WSL 2 will do;
+  - let Gradescope or GitHub Actions run the code (docs/instructors.md);
+  - add --unconfined. Students' code can then read, change and send anything that you can,
+    so use an account or a machine with nothing to lose.";
+
+pub fn grade(args: &GradeArgs) -> Result<Exit> {
+    let rubric = Rubric::load(args.marking.rubric.as_deref())?;
+    let roster = args
+        .roster
+        .as_ref()
+        .map(|path| Roster::read(path, &args.assignment, rubric.max_score()))
+        .transpose()?;
+    let apart =
+        !args.out.canonicalize().is_ok_and(|out| args.class.canonicalize().is_ok_and(|class| class == out));
+    ensure!(apart, "--out must not be the folder that holds the submissions");
+    let ours: Vec<&Path> = [Some(&args.out), args.roster.as_ref(), args.marking.rubric.as_ref()]
+        .into_iter()
+        .flatten()
+        .map(AsRef::as_ref)
+        .collect();
+    let students = grading::discover(&args.class, &ours)?;
+    let sandbox = match args.marking.unconfined {
+        true => Sandbox::default(),
+        false => Sandbox::confined()
+            .map_err(|cause| anyhow!("students' code cannot be confined here: {cause:#}. {CHOICES}"))?,
+    };
+    let kit = prepare_kit()?;
+    let output = Output::open(&args.out)?;
+
+    let style = ProgressStyle::with_template("Grading {wide_bar} {pos}/{len}, {eta} left")?;
+    let progress = ProgressBar::new(students.len() as u64).with_style(style);
+    progress.tick();
+    let grader = Grader { kit: &kit, sandbox, rubric: &rubric, output: &output };
+    let class = grader.grade_all(&students, &|| progress.inc(1));
+    progress.finish_and_clear();
+    let class = class?;
+    let import = grader.summarise(&class, roster.as_ref())?;
+    interrupt::check()?;
+    for kept in output.publish()? {
+        say!("Earlier work that these results would have replaced is kept as {}.", kept.display())?;
+    }
+
+    tell(&class, import.as_ref(), &args.out)?;
+    Ok(match class.iter().map(|graded| graded.standing).max() {
+        Some(Standing::GraderError) => Exit::Trouble,
+        Some(Standing::NotGraded) => Exit::DidNotHold,
+        _ => Exit::Success,
+    })
+}
+
+fn tell(class: &[Graded], import: Option<&Import>, out: &Path) -> Result<()> {
+    for graded in class {
+        if !graded.note.is_empty() {
+            say!("{}: {}: {}", graded.label, graded.standing.words(), graded.note)?;
+        }
+        graded.flag.map_or(Ok(()), |flag| say!("{}: {flag}", graded.label))?;
+    }
+    if let Some(import) = import {
+        import.strangers.iter().try_for_each(|stranger| say!("Unmatched submission {stranger}"))?;
+        import.absent.iter().try_for_each(|absent| say!("No submission from {}", text::one_line(absent)))?;
+        say!(
+            "{} holds {} for {}.",
+            out.join("canvas.csv").display(),
+            text::count(import.rows, "score"),
+            import.destination
+        )?;
+    }
+    let graded = class.iter().filter(|graded| graded.score.is_some()).count();
+    say!(
+        "Graded {graded} of {}. Open {}",
+        text::count(class.len(), "submission"),
+        out.join("index.html").display()
+    )
+}

@@ -1,0 +1,54 @@
+//! `pong levels` and `pong copy`.
+
+use super::{Exit, complain};
+use crate::arcade::level::{Listing, Origin};
+use crate::checklist;
+use crate::engine::settings;
+use crate::support::{files, text};
+use anyhow::{Context, Result, ensure};
+use std::path::{Path, PathBuf};
+
+pub fn list() -> Result<()> {
+    Listing::all().iter().try_for_each(|listing| {
+        let about = listing
+            .load()
+            .map_or_else(|error| format!("cannot be played: {error:#}"), |level| level.description);
+        let place = if let Origin::File(path) = &listing.origin {
+            format!("  ({})", path.display())
+        } else {
+            String::new()
+        };
+        say!("{:<12} {about}{place}", text::one_line(&listing.id))
+    })
+}
+
+pub fn explain(files: &[PathBuf]) -> Result<Exit> {
+    let mut exit = Exit::Success;
+    for file in files {
+        match Listing::find(file).and_then(|listing| listing.load()) {
+            Ok(level) => say!(
+                "{} is a valid level: {}\n  {}",
+                level.file.name,
+                level.name,
+                level.describe().join("\n  ")
+            )?,
+            Err(error) => {
+                complain(&error);
+                exit = Exit::Trouble;
+            }
+        }
+    }
+    Ok(exit)
+}
+
+pub fn copy(name: &str, file: &Path) -> Result<()> {
+    let others = [("rubric", checklist::rubric::DEFAULT), ("settings", settings::EXAMPLE)];
+    let known = [crate::arcade::level::BUILT_IN, &others].concat();
+    let names: Vec<&str> = known.iter().map(|(name, _)| *name).collect();
+    let found = known.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
+    let (_, contents) =
+        found.with_context(|| format!("there is nothing called `{name}`. {}", text::offer(name, &names)))?;
+    ensure!(file.symlink_metadata().is_err(), "{} already exists. Choose another name", file.display());
+    files::write_new(Path::new(""), [(file, *contents)])?;
+    say!("Wrote {}.", file.display())
+}

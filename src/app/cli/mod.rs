@@ -1,0 +1,116 @@
+//! The command line: each command reads its arguments, calls the library and prints.
+
+/// Prints a line that may hold users' text. Unlike `println!`, it returns an error on a closed pipe.
+macro_rules! say {
+    ($($words:tt)*) => {{
+        use std::io::Write;
+        let line = crate::support::text::printable(&format!($($words)*));
+        anyhow::Context::context(writeln!(std::io::stdout(), "{line}"), "cannot print")
+    }};
+}
+
+mod args;
+mod check;
+mod grade;
+mod levels;
+mod play;
+#[cfg_attr(not(feature = "window"), path = "windowless.rs")]
+mod windowed;
+
+use crate::student::{Kit, starter};
+use crate::support::{interrupt, text};
+use anyhow::Result;
+use args::{Cli, Command};
+use clap::{CommandFactory, FromArgMatches};
+use std::io::{self, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Exit {
+    Success = 0,
+    /// A check or a replay did not hold.
+    DidNotHold = 1,
+    /// Bad usage, bad input or something missing.
+    Trouble = 2,
+}
+
+/// The status that shells give a program whose reader has gone away.
+const CLOSED_PIPE: u8 = 141;
+
+pub fn main() -> ExitCode {
+    ExitCode::from(match run(parse()) {
+        _ if interrupt::requested() => interrupt::STATUS,
+        Ok(exit) => exit as u8,
+        Err(error)
+            if error
+                .downcast_ref::<io::Error>()
+                .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) =>
+        {
+            CLOSED_PIPE
+        }
+        Err(error) => {
+            complain(&error);
+            Exit::Trouble as u8
+        }
+    })
+}
+
+/// The window's flags may stand anywhere on the line, but appear in the help only where they matter.
+fn parse() -> Cli {
+    let mut cli = Cli::command();
+    let flags: Vec<_> = cli.get_arguments().map(|flag| flag.clone().hide(true)).collect();
+    for name in ["levels", "new", "grade", "copy", "completions"] {
+        cli = cli.mut_subcommand(name, |command| command.args(&flags));
+    }
+    Cli::from_arg_matches(&cli.get_matches()).unwrap_or_else(|error| error.exit())
+}
+
+fn run(Cli { command, window }: Cli) -> Result<Exit> {
+    match command {
+        None => windowed::menu(&window)?,
+        Some(Command::Play(args)) => play::play(args, &window)?,
+        Some(Command::Timing { scene }) => play::timing(&scene, &window)?,
+        Some(Command::Replay(args)) => return play::replay(&args, &window),
+        Some(Command::Levels { files }) if files.is_empty() => levels::list()?,
+        Some(Command::Levels { files }) => return levels::explain(&files),
+        Some(Command::New { dir }) => new(&dir)?,
+        Some(Command::Check(args)) => return check::check(&args, &window),
+        Some(Command::Grade(args)) => return grade::grade(&args),
+        Some(Command::Copy { name, file }) => levels::copy(&name, &file)?,
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "pong", &mut script);
+            io::stdout().write_all(&script)?;
+        }
+    }
+    Ok(Exit::Success)
+}
+
+fn new(folder: &Path) -> Result<()> {
+    starter::create(folder)?;
+    say!("Made {}. Read ASSIGNMENT.md there, and write src/game.rs. Next:\n", folder.display())?;
+    say!("  cd {}\n  pong play --game .\n  pong check --watch", quoted(folder))
+}
+
+/// Readies the compiler. Child processes and scratch folders follow, so Ctrl-C must now be orderly.
+fn prepare_kit() -> Result<Kit> {
+    let kit = Kit::prepare(&Kit::cache_folder()?, &|step| _ = writeln!(io::stderr(), "{step}..."))?;
+    interrupt::catch();
+    Ok(kit)
+}
+
+fn complain(error: &anyhow::Error) {
+    _ = writeln!(io::stderr(), "pong: {}", text::printable(&format!("{error:#}")));
+}
+
+/// A path as it can be pasted into a shell.
+fn quoted(path: &Path) -> String {
+    let path = text::one_line(&path.to_string_lossy());
+    if path.chars().all(|letter| {
+        letter.is_alphanumeric() || "-_./:".contains(letter) || letter == std::path::MAIN_SEPARATOR
+    }) {
+        return path;
+    }
+    format!("'{}'", path.replace('\'', if cfg!(windows) { "''" } else { r"'\''" }))
+}

@@ -1,0 +1,75 @@
+//! `pong play`, `pong timing` and `pong replay`.
+
+use super::args::{PlayArgs, ReplayArgs, WindowArgs};
+use super::{Exit, prepare_kit, windowed};
+use crate::app::replay::{self, Playback, Recording};
+use crate::app::{Plan, Session, Viewer};
+use crate::arcade::level::Listing;
+use crate::arcade::scores::Scores;
+use crate::student::sandbox::Sandbox;
+use crate::student::submission::Source;
+use crate::student::{Program, Purpose, Workbench};
+use crate::support::text;
+use crate::timing_lab;
+use crate::timing_lab::TimingLab;
+use anyhow::{Context, Result, anyhow};
+use std::sync::Arc;
+
+pub fn play(
+    PlayArgs { level, game, autoplay, record, strength }: PlayArgs,
+    window: &WindowArgs,
+) -> Result<()> {
+    let (_, settings) = window.settings()?;
+    let listing = Listing::find(&level)?;
+    let level = listing.load()?;
+    let workbench = game.map(|path| {
+        level.lab_setup()?;
+        Workbench::open(Source::load(&path)?, &path, prepare_kit()?)
+    });
+    let workbench = workbench.transpose()?;
+    // A student's window stays open, ready for their next save.
+    let result_screen = workbench.is_some();
+    let plan =
+        Plan { listing, strength, autoplay, record, workbench, result_screen, scores: Scores::of_user() };
+    let mut session = Session::start(plan, level, settings)?;
+    windowed::show(window, &mut session)?;
+    session.conclude()?.iter().try_for_each(|line| say!("{line}"))
+}
+
+pub fn timing(scene: &str, window: &WindowArgs) -> Result<()> {
+    windowed::show(window, &mut TimingLab::new(timing_lab::find(scene)?, window.fps.is_some()))
+}
+
+pub fn replay(args: &ReplayArgs, window: &WindowArgs) -> Result<Exit> {
+    let name = args.file.display();
+    let mut recording = Recording::read(&args.file)?;
+    if let Some(path) = args.game.as_ref().or(recording.game.as_ref()) {
+        let source = Source::load(path)
+            .with_context(|| format!("{name} needs a student's game; --game says where it is"))?;
+        // The path may come from someone else's file, so what it names is confined where that is possible.
+        let built = Program::build(
+            &prepare_kit()?,
+            &source,
+            Sandbox::confined().unwrap_or_default(),
+            Purpose::Check,
+        )?;
+        recording.recipe.program =
+            Some(Arc::new(built.map_err(|errors| anyhow!("the game does not build:\n{errors}"))?));
+    }
+    let frames = text::count(recording.frames.len(), "frame");
+    if recording.cut_short {
+        say!("{name} was cut short. It plays up to the cut: {frames}.")?;
+    }
+    if !args.verify {
+        let (court, caption) =
+            (recording.recipe.level.court(), format!("A recording of {}", recording.recipe.level.name));
+        windowed::show(window, &mut Viewer::new(Box::new(Playback::new(recording)?), court, &caption))?;
+        return Ok(Exit::Success);
+    }
+    match replay::first_difference(&recording)? {
+        None => say!("{name} replays exactly: {frames}.").map(|()| Exit::Success),
+        Some((number, how)) => {
+            say!("{name} first differs at frame {number}: {how}.").map(|()| Exit::DidNotHold)
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! From a level to a running game: the lab's, the arcade, or a student's.
+
+use crate::arcade::level::{Level, Rules};
+use crate::arcade::{Arcade, Options};
+use crate::game::Game;
+use crate::lab::{Canvas, Key, Keys, Playable, Role};
+use crate::student::{Program, Remote};
+use anyhow::Result;
+use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
+
+/// Everything that decides how a game goes, but for `(dt, keys)`.
+#[derive(Clone, Debug)]
+pub struct Recipe {
+    pub level: Level,
+    pub options: Options,
+    /// A student's game, which takes the place of the lab's.
+    pub program: Option<Arc<Program>>,
+}
+
+pub enum Running {
+    Lab(Game),
+    Arcade(Box<Arcade>),
+    Student(Box<Remote>),
+}
+
+impl Recipe {
+    pub fn start(&self) -> Result<Running> {
+        Ok(match (&self.level.rules, &self.program) {
+            (_, Some(program)) => {
+                Running::Student(Box::new(Remote::start(program, self.level.lab_setup()?)?))
+            }
+            (Rules::Lab(setup), None) => Running::Lab(Game::new(setup)),
+            (Rules::Arcade(rules), None) => Running::Arcade(Box::new(Arcade::new(rules, self.options))),
+        })
+    }
+}
+
+impl Running {
+    /// The panic, hang or crash that stopped a student's game.
+    pub fn fault(&self) -> Option<String> {
+        if let Running::Student(remote) = self { remote.fault() } else { None }
+    }
+
+    /// The keys for `--autoplay` to hold next, given the picture that was just drawn.
+    pub fn autoplay(&self, picture: &Canvas) -> Keys {
+        if let Running::Arcade(arcade) = self {
+            return arcade.best_keys();
+        }
+        let pair = picture.boxes(Role::Paddle).zip(picture.boxes(Role::Ball)).next();
+        match pair.map_or(0.0, |(paddle, ball)| (ball.center().y - paddle.center().y) / paddle.size.y) {
+            ..-0.15 => Keys::NONE.holding(Key::W),
+            0.15.. => Keys::NONE.holding(Key::S),
+            _ => Keys::NONE,
+        }
+    }
+
+    /// One frame, without the wait.
+    pub fn step(&mut self, dt: f32, keys: Keys) -> Canvas {
+        self.process_input(&keys);
+        self.update(dt);
+        self.picture()
+    }
+
+    pub fn picture(&self) -> Canvas {
+        let mut picture = Canvas::default();
+        self.draw(&mut picture);
+        picture
+    }
+}
+
+impl Deref for Running {
+    type Target = dyn Playable;
+
+    fn deref(&self) -> &Self::Target {
+        match self {
+            Running::Lab(game) => game,
+            Running::Arcade(game) => &**game,
+            Running::Student(game) => &**game,
+        }
+    }
+}
+
+impl DerefMut for Running {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        match self {
+            Running::Lab(game) => game,
+            Running::Arcade(game) => &mut **game,
+            Running::Student(game) => &mut **game,
+        }
+    }
+}

@@ -1,0 +1,211 @@
+//! The menu: the levels, the timing lab and the settings.
+
+use crate::app::launch::Recipe;
+use crate::arcade::level::{Level, Listing, Rules};
+use crate::arcade::scores::Scores;
+use crate::arcade::{Options, Strength};
+use crate::engine::pacing::{FrameTimer, LOOSE_MAX_DT};
+use crate::engine::screen::{arrow_presses, cycle};
+use crate::engine::ui::{self, BODY, SCREEN, SMALL};
+use crate::engine::{Controls, Screen};
+use crate::lab::{Canvas, Clock, Key, Keys, Playable, Rect, Shape};
+use crate::support::text;
+use crate::support::watch::Watch;
+use glam::Vec2;
+
+const VISIBLE_ROWS: usize = 12;
+const ROW_HEIGHT: f32 = 46.0;
+const PREVIEW: Rect = Rect::xywh(420.0, 130.0, 560.0, 420.0);
+
+#[derive(Clone, Debug)]
+pub enum Choice {
+    Play { listing: Listing, level: Box<Level>, strength: Option<Strength> },
+    TimingLab,
+    Settings,
+    Quit,
+}
+
+struct Item {
+    label: String,
+    about: String,
+    /// `None` for a level that cannot be played.
+    choice: Option<Choice>,
+}
+
+pub struct Menu {
+    items: Vec<Item>,
+    level_saves: Watch<Vec<Item>>,
+    selected: usize,
+    scores: Option<Scores>,
+    /// The selected level's first picture and best score, once they have been looked up.
+    details: Option<(Canvas, Option<u32>)>,
+    chosen: Option<Choice>,
+    keys: Keys,
+    game_speed: f32,
+    timer: FrameTimer,
+}
+
+impl Menu {
+    pub fn new(scores: Option<Scores>) -> Self {
+        let read = || {
+            Listing::all().into_iter().map(|listing| (listing.read().ok(), listing.id)).collect::<Vec<_>>()
+        };
+        Self {
+            level_saves: Watch::start(read(), read, |_| items()),
+            items: items(),
+            selected: 0,
+            scores,
+            details: None,
+            chosen: None,
+            keys: Keys::NONE,
+            game_speed: 1.0,
+            timer: FrameTimer::default(),
+        }
+    }
+
+    /// Hands over the choice, and makes the menu ready to run again.
+    pub fn take_choice(&mut self) -> Option<Choice> {
+        self.details = None;
+        self.chosen.take()
+    }
+
+    fn look_up_details(&self) -> Option<(Canvas, Option<u32>)> {
+        let Some(Choice::Play { listing, level, .. }) = &self.items[self.selected].choice else {
+            return None;
+        };
+        let mut picture = Recipe { level: *level.clone(), options: Options::default(), program: None }
+            .start()
+            .ok()?
+            .picture();
+        picture.shapes.retain(|shape| !matches!(shape, Shape::Text { .. }));
+        Some((picture, self.scores.as_ref().and_then(|scores| scores.best(&listing.id, self.game_speed))))
+    }
+
+    fn draw_details(&self, canvas: &mut Canvas) {
+        let item = &self.items[self.selected];
+        let (Some(Choice::Play { level, strength, .. }), Some((picture, best))) =
+            (&item.choice, &self.details)
+        else {
+            let color = if item.choice.is_some() { ui::INK } else { ui::CORAL };
+            return ui::lines(
+                canvas,
+                &ui::wrap(&item.about, PREVIEW.size.x, BODY, 18),
+                PREVIEW.pos,
+                BODY,
+                color,
+            );
+        };
+        let place = ui::embed(canvas, picture, level.court(), PREVIEW);
+        ui::outline(canvas, place(Rect::new(Vec2::ZERO, level.court())).grown(4.0), 1.0, ui::STEEL);
+        let below = Vec2::new(PREVIEW.left(), PREVIEW.bottom() + 20.0);
+        ui::lines(canvas, &ui::wrap(&item.about, PREVIEW.size.x, BODY, 3), below, BODY, ui::INK);
+        let opponent = strength.map(|strength| format!("Opponent: < {} >", strength.name()));
+        let extra = opponent.or(best.map(|best| format!("Best score: {best}")));
+        canvas.text(&extra.unwrap_or_default(), below + Vec2::Y * 100.0, BODY, ui::AMBER);
+    }
+}
+
+fn items() -> Vec<Item> {
+    let levels = Listing::all().into_iter().map(|listing| match listing.load() {
+        Ok(level) => {
+            let strength = if let Rules::Arcade(rules) = &level.rules { rules.strength() } else { None };
+            let (label, about) = (level.name.clone(), level.description.clone());
+            Item { label, about, choice: Some(Choice::Play { listing, level: Box::new(level), strength }) }
+        }
+        Err(error) => {
+            Item { label: format!("{} (error)", listing.id), about: format!("{error:#}"), choice: None }
+        }
+    });
+    let others = [
+        (
+            "Timing lab",
+            "Six short experiments that show, live, what delta time, a frame cap and VSync do.",
+            Choice::TimingLab,
+        ),
+        (
+            "Settings",
+            "VSync, the cap, volume, fullscreen, game speed, reduced motion and keys.",
+            Choice::Settings,
+        ),
+        ("Quit", "", Choice::Quit),
+    ];
+    let others = others.map(|(label, about, choice)| Item {
+        label: label.into(),
+        about: about.into(),
+        choice: Some(choice),
+    });
+    levels.chain(others).collect()
+}
+
+impl Playable for Menu {
+    fn delta_time(&mut self, clock: &Clock) -> f32 {
+        self.timer.delta_time(clock, LOOSE_MAX_DT)
+    }
+
+    fn process_input(&mut self, _: &Keys) {
+        let (right, down) = arrow_presses(self.keys);
+        if down != 0 {
+            (self.selected, self.details) = (cycle(self.selected, down, self.items.len()), None);
+        }
+        let choice = &mut self.items[self.selected].choice;
+        if let Some(Choice::Play { strength: Some(strength), .. }) = choice {
+            *strength = Strength::ALL[cycle(*strength as usize, right, Strength::ALL.len())];
+        }
+        if self.keys.was_pressed(Key::Enter) || self.keys.was_pressed(Key::Space) {
+            self.chosen = choice.clone();
+        } else if self.keys.was_pressed(Key::Escape) {
+            self.chosen = Some(Choice::Quit);
+        }
+    }
+
+    fn update(&mut self, _: f32) {
+        if let Some(items) = self.level_saves.changes.try_iter().last() {
+            self.selected =
+                items.iter().position(|item| item.label == self.items[self.selected].label).unwrap_or(0);
+            (self.items, self.details) = (items, None);
+        }
+        self.details = self.details.take().or_else(|| self.look_up_details());
+    }
+
+    fn draw(&self, canvas: &mut Canvas) {
+        canvas.clear(ui::NIGHT);
+        canvas.text("PONG LAB", Vec2::new(44.0, 36.0), 60.0, ui::INK);
+        let first =
+            self.selected.saturating_sub(VISIBLE_ROWS / 2).min(self.items.len().saturating_sub(VISIBLE_ROWS));
+        for (row, (index, item)) in self.items.iter().enumerate().skip(first).take(VISIBLE_ROWS).enumerate() {
+            let area =
+                Rect::xywh(44.0, PREVIEW.top() - 4.0 + row as f32 * ROW_HEIGHT, 340.0, ROW_HEIGHT - 4.0);
+            ui::list_row(canvas, area, &text::shortened(&item.label, 21), index == self.selected);
+        }
+        if first + VISIBLE_ROWS < self.items.len() {
+            canvas.text(
+                "more below",
+                Vec2::new(68.0, PREVIEW.top() + VISIBLE_ROWS as f32 * ROW_HEIGHT),
+                SMALL,
+                ui::DIM,
+            );
+        }
+        self.draw_details(canvas);
+        canvas.text(
+            "Up/Down: choose   Enter: start   Esc: quit",
+            Vec2::new(44.0, SCREEN.y - 46.0),
+            SMALL,
+            ui::DIM,
+        );
+    }
+
+    fn is_running(&self) -> bool {
+        self.chosen.is_none()
+    }
+}
+
+impl Screen for Menu {
+    fn has_sound(&self) -> bool {
+        true
+    }
+
+    /// Menus take the keyboard as it is, so that no choice of steering keys can lock anyone out.
+    fn use_controls(&mut self, controls: &mut Controls) {
+        (self.keys, self.game_speed) = (controls.keyboard, controls.settings.game_speed);
+    }
+}

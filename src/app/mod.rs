@@ -1,0 +1,17 @@
+//! The `pong` program: its command line, the menu, playing a level, and the replay viewer.
+//!
+//! Start with `cli/mod.rs` for the commands, or with `session.rs` for a game in the window.
+
+pub mod cli;
+pub mod launch;
+mod menu;
+pub mod replay;
+mod session;
+mod session_text;
+mod settings_page;
+mod viewer;
+
+pub use menu::{Choice, Menu};
+pub use session::{Plan, Session};
+pub use settings_page::SettingsPage;
+pub use viewer::Viewer;

@@ -1,0 +1,166 @@
+//! The recording's file: two lines of heading, a line for each frame, and `end`.
+//!
+//! ```text
+//! pong-lab recording 1
+//! {"level_name":"lab","level":"...","options":{...},"game":null}
+//! 0.016666668 W!+Up 8f3a01c2
+//! end
+//! ```
+//!
+//! A frame is its dt, its keys (`-` for none, `!` after one that is newly pressed) and a checksum.
+
+use crate::app::launch::Recipe;
+use crate::arcade::Options;
+use crate::arcade::level::Level;
+use crate::lab::{Canvas, Key, Keys, Role};
+use crate::support::files::{self, MIB};
+use crate::support::text;
+use crate::support::toml_file::TomlFile;
+use anyhow::{Context, Result, bail, ensure};
+use serde::{Deserialize, Serialize};
+use std::fs::File;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+const KIND: &str = "pong-lab recording";
+const VERSION: &str = "1";
+/// About a day of play at 60 frames a second.
+const MAX_BYTES: u64 = 128 * MIB;
+/// Our own games never take a longer step, and the arcade's cost grows with it.
+const MAX_DT: f32 = 0.25;
+
+#[derive(Deserialize, Serialize)]
+struct Heading {
+    level_name: String,
+    level: String,
+    options: Options,
+    /// The path given to `--game`.
+    game: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Frame {
+    pub dt: f32,
+    pub keys: Keys,
+    pub checksum: u32,
+}
+
+impl Frame {
+    /// The checksum covers where the walls, paddles and balls are, so a new look spoils no recording.
+    pub fn new(dt: f32, keys: Keys, picture: &Canvas) -> Self {
+        let mut hasher = crc32fast::Hasher::new();
+        for rect in [Role::Wall, Role::Paddle, Role::Ball].into_iter().flat_map(|role| picture.boxes(role)) {
+            for number in [rect.pos.x, rect.pos.y, rect.size.x, rect.size.y] {
+                hasher.update(&number.to_le_bytes());
+            }
+        }
+        Self { dt, keys, checksum: hasher.finalize() }
+    }
+
+    fn line(&self) -> String {
+        let name = |key: Key| format!("{}{}", key.name(), if self.keys.was_pressed(key) { "!" } else { "" });
+        let keys = self.keys.iter().map(name).reduce(|all, key| all + "+" + &key);
+        format!("{} {} {:08x}\n", self.dt, keys.as_deref().unwrap_or("-"), self.checksum)
+    }
+
+    fn parse(line: &str, any_dt: bool) -> Result<Self> {
+        let Some([dt, keys, checksum]) =
+            line.split_whitespace().take(4).collect::<Vec<_>>().as_array().copied()
+        else {
+            bail!("a frame is a dt, keys and a checksum");
+        };
+        let dt = dt.parse().ok().filter(|dt| any_dt || (0.0..=MAX_DT).contains(dt));
+        let dt = dt.with_context(|| format!("dt must be a number from 0 to {MAX_DT}"))?;
+        let keys = keys.split('+').filter(|name| *name != "-").try_fold(Keys::NONE, |keys, name| {
+            let key = Key::named(name.trim_end_matches('!'))?;
+            Some(if name.ends_with('!') { keys.pressing(key) } else { keys.holding(key) })
+        });
+        let checksum = u32::from_str_radix(checksum, 16).ok().filter(|_| checksum.len() == 8);
+        Ok(Self {
+            dt,
+            keys: keys.context("one of these keys does not exist")?,
+            checksum: checksum.context("a checksum is 8 hexadecimal digits")?,
+        })
+    }
+}
+
+#[derive(Debug)]
+pub struct Recording {
+    /// A student's game is not in the file: whoever plays this back adds the program.
+    pub recipe: Recipe,
+    pub game: Option<PathBuf>,
+    pub frames: Vec<Frame>,
+    /// Whether the file stops before `end`, as after a crash.
+    pub cut_short: bool,
+}
+
+impl Recording {
+    pub fn read(path: &Path) -> Result<Self> {
+        Self::parse(&path.display().to_string(), &files::read_text(path, MAX_BYTES)?)
+    }
+
+    pub fn parse(name: &str, text: &str) -> Result<Self> {
+        let mut lines = text.split_inclusive('\n').zip(1usize..).filter(|(line, _)| !line.trim().is_empty());
+        let version = lines.next().and_then(|(line, _)| line.strip_prefix(KIND)).map(str::trim);
+        let version = version
+            .with_context(|| format!("{name}:1: this is not a recording from `pong play --record`"))?;
+        let shown = text::shortened(version, 20);
+        ensure!(
+            version == VERSION,
+            "{name}:1: this recording has version `{shown}`, and this pong reads version {VERSION}"
+        );
+
+        let (line, number) = lines.next().unwrap_or(("", 2));
+        let heading: Heading = serde_json::from_str(line)
+            .with_context(|| format!("{name}:{number}: its level is damaged or cut off"))?;
+        ensure!(heading.level.len() as u64 <= 3 * MIB, "{name}:{number}: its level is too large");
+        let level = Level::parse(TomlFile::new(heading.level_name, heading.level));
+        let level = level.with_context(|| format!("{name}:{number}: its level cannot be played"))?;
+
+        let recipe = Recipe { level, options: heading.options, program: None };
+        let mut recording = Self { recipe, game: heading.game, frames: Vec::new(), cut_short: true };
+        for (line, number) in lines {
+            ensure!(recording.cut_short, "{name}:{number}: nothing may follow `end`");
+            match Frame::parse(line, recording.game.is_some()) {
+                Ok(frame) => recording.frames.push(frame),
+                Err(_) if line.trim().eq_ignore_ascii_case("end") => recording.cut_short = false,
+                // Half a last line is where the cut fell.
+                Err(_) if !line.ends_with('\n') => {}
+                Err(cause) => bail!("{name}:{number}: {cause}"),
+            }
+        }
+        Ok(recording)
+    }
+}
+
+/// Writes each frame as it happens, so that a crash loses none.
+pub struct Recorder {
+    path: PathBuf,
+    file: File,
+}
+
+impl Recorder {
+    pub fn create(path: &Path, recipe: &Recipe, game: Option<&Path>) -> Result<Self> {
+        let TomlFile { name, text } = recipe.level.file.clone();
+        // Recordings get passed around, so the level's folder is left out.
+        let level_name = Path::new(&name).file_name().unwrap_or_default().display().to_string();
+        let heading =
+            Heading { level_name, level: text, options: recipe.options, game: game.map(Path::to_owned) };
+        let mut recorder =
+            Self { path: path.to_owned(), file: files::create_output(path, &format!("{KIND} {VERSION}"))? };
+        recorder.write(&(serde_json::to_string(&heading)? + "\n"))?;
+        Ok(recorder)
+    }
+
+    pub fn record(&mut self, frame: Frame) -> Result<()> {
+        self.write(&frame.line())
+    }
+
+    pub fn finish(mut self) -> Result<()> {
+        self.write("end\n")
+    }
+
+    fn write(&mut self, line: &str) -> Result<()> {
+        self.file.write_all(line.as_bytes()).with_context(|| format!("cannot write {}", self.path.display()))
+    }
+}

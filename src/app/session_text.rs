@@ -1,0 +1,90 @@
+//! What a session says: which keys to press, and how the game went.
+
+use crate::app::launch::Running;
+use crate::arcade::level::{Level, Rules};
+use crate::arcade::scores::Entry;
+use crate::arcade::{Control, Moves, Outcome};
+use crate::engine::settings::Settings;
+use anyhow::Result;
+
+/// A line for each way of steering, and then the keys that always work.
+pub fn keys(level: &Level, settings: &Settings) -> Vec<String> {
+    let bound = settings.bindings.map(|key| key.name());
+    let steering = |control, moves| {
+        let ways = match moves {
+            Moves::Vertical => 0..2,
+            Moves::Horizontal => 2..4,
+            Moves::Both => 0..4,
+        };
+        let [first, second] = [&bound[..4], &bound[4..]].map(|set| set[ways.clone()].join("/"));
+        match control {
+            Control::Player => Some(format!("{first} or {second}: move")),
+            Control::Wasd => Some(format!("{first}: first player")),
+            Control::Arrows => Some(format!("{second}: second player")),
+            Control::Computer => None,
+        }
+    };
+    let mut lines: Vec<String> = match &level.rules {
+        Rules::Lab(_) => steering(Control::Player, Moves::Vertical).into_iter().collect(),
+        Rules::Arcade(rules) => {
+            rules.paddles.iter().filter_map(|paddle| steering(paddle.control, paddle.moves)).collect()
+        }
+    };
+    lines.sort_by(|a, b| b.cmp(a));
+    lines.dedup();
+    lines.truncate(4);
+    lines.extend(
+        ["P: pause   M: mute   Esc: leave", "V: VSync   C: cap   F3: timing   F11: fullscreen"]
+            .map(String::from),
+    );
+    lines
+}
+
+pub fn title(game: Option<&Running>) -> &'static str {
+    let Some(Running::Arcade(arcade)) = game else { return "Game over" };
+    let has_player = |team| {
+        arcade.rules.paddles.iter().any(|paddle| paddle.team == team && paddle.control != Control::Computer)
+    };
+    match arcade.outcome() {
+        Some(Outcome::Winner(team)) => match (has_player(team), has_player(1 - team)) {
+            (true, false) => "You win",
+            (false, true) => "The computer wins",
+            _ => ["Team 1 wins", "Team 2 wins"][team],
+        },
+        Some(Outcome::Undecided) if arcade.rules.has_two_teams() => "A draw",
+        Some(Outcome::Undecided) => "Time is up",
+        Some(Outcome::Lost) | None => "Game over",
+    }
+}
+
+pub fn result(game: &Running, seconds: f32, escaped: bool) -> String {
+    match game {
+        Running::Lab(_) => format!("The rally lasted {seconds:.1} s."),
+        Running::Student(_) if !game.is_running() => {
+            format!("Your game ended its loop after {seconds:.1} s.")
+        }
+        Running::Student(_) if escaped => {
+            "Escape closed the window, but your game was still running: see step 1.".to_owned()
+        }
+        Running::Student(_) => format!("Your game ran for {seconds:.1} s."),
+        Running::Arcade(arcade) => match (arcade.rules.has_two_teams(), arcade.referee.scores) {
+            (true, [first, second]) => format!("The score is {first} to {second}, after {seconds:.1} s."),
+            (false, [score, _]) => format!("You scored {score} in {seconds:.1} s."),
+        },
+    }
+}
+
+pub fn best_score(entry: Result<Entry>, score: u32) -> Vec<String> {
+    let Entry { previous_best, kept_aside } = match entry {
+        Ok(entry) => entry,
+        Err(error) => return vec![format!("The score was not saved: {error:#}")],
+    };
+    let best = if score > previous_best {
+        "That is a new best score.".to_owned()
+    } else {
+        format!("Your best is {previous_best}.")
+    };
+    let damage =
+        kept_aside.map(|path| format!("The scores file was damaged. It is kept as {}.", path.display()));
+    [best].into_iter().chain(damage).collect()
+}

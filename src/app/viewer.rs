@@ -1,0 +1,231 @@
+//! Looks through a recording, or a check's scenario, a frame at a time.
+
+use crate::checklist::{Failure, Scene};
+use crate::engine::Screen;
+use crate::engine::film::{Film, Shot};
+use crate::engine::pacing::{FrameTimer, LOOSE_MAX_DT};
+use crate::engine::screen::arrow_presses;
+use crate::engine::ui::{self, SCREEN, SMALL};
+use crate::lab::{Canvas, Clock, Key, Keys, Playable, Rect, Role};
+use anyhow::Result;
+use glam::Vec2;
+
+/// How many times slower than life playback can be.
+const SLOWDOWNS: [f32; 5] = [1.0, 2.0, 4.0, 10.0, 20.0];
+const ZOOM: f32 = 5.0;
+const TRAIL_LENGTH: usize = 45;
+/// A held arrow starts to repeat after this many seconds.
+const REPEAT_DELAY: f32 = 0.4;
+const TENTHS: [Key; 10] = [
+    Key::Num0,
+    Key::Num1,
+    Key::Num2,
+    Key::Num3,
+    Key::Num4,
+    Key::Num5,
+    Key::Num6,
+    Key::Num7,
+    Key::Num8,
+    Key::Num9,
+];
+
+pub struct Viewer {
+    film: Box<dyn Film>,
+    court: Vec2,
+    caption: Vec<String>,
+    /// The frame of the fault, and where something should have been in it.
+    fault: Option<(usize, Option<Rect>)>,
+    index: usize,
+    shot: Shot,
+    trail: Vec<Rect>,
+    playing: bool,
+    zoomed: bool,
+    slowdown: usize,
+    /// Playback time not yet spent on a frame.
+    spare_seconds: f32,
+    /// Which way the held arrow points, and for how long it has.
+    held: (isize, f32),
+    timer: FrameTimer,
+    error: Option<anyhow::Error>,
+    closed: bool,
+}
+
+impl Viewer {
+    /// Plays from the start.
+    pub fn new(film: Box<dyn Film>, court: Vec2, caption: &str) -> Self {
+        let mut viewer = Self {
+            film,
+            court,
+            caption: ui::wrap(caption, SCREEN.x - 32.0, SMALL, 7),
+            fault: None,
+            index: 0,
+            shot: Shot::default(),
+            trail: Vec::new(),
+            playing: true,
+            zoomed: false,
+            slowdown: 0,
+            spare_seconds: 0.0,
+            held: (0, 0.0),
+            timer: FrameTimer::default(),
+            error: None,
+            closed: false,
+        };
+        viewer.seek(0);
+        viewer
+    }
+
+    /// Waits just before the fault, set for slow motion.
+    pub fn of_failure(id: &str, failure: &Failure, scene: &Scene) -> Self {
+        let caption = format!("{id}: {}\nExpected: {}\nSaw: {}", failure.did, failure.expected, failure.saw);
+        let viewer = Self::new(Box::new(scene.trace.shots.clone()), scene.trace.setup.court, &caption);
+        let mut viewer =
+            Self { fault: Some((scene.frame, scene.expected)), playing: false, slowdown: 3, ..viewer };
+        viewer.seek(scene.frame.saturating_sub(1));
+        viewer
+    }
+
+    fn seek(&mut self, index: usize) {
+        self.index = index.min(self.film.last());
+        match self.film.up_to(self.index) {
+            Ok(shots) => {
+                self.shot = shots.last().cloned().unwrap_or_default();
+                let earlier = shots.iter().rev().skip(1).take(TRAIL_LENGTH);
+                self.trail = earlier.filter_map(|shot| shot.first(Role::Ball)).collect();
+            }
+            Err(error) => self.error = Some(error),
+        }
+    }
+
+    fn step(&mut self, frames: isize) {
+        self.playing = false;
+        self.seek(self.index.saturating_add_signed(frames));
+    }
+
+    fn draw_panel(&self, canvas: &mut Canvas, top: f32) {
+        canvas.rect(Rect::xywh(0.0, top, SCREEN.x, SCREEN.y - top), ui::PANEL);
+        let line = Rect::xywh(16.0, top + 14.0, SCREEN.x - 32.0, 6.0);
+        let at = |index: usize| {
+            line.center().with_x(line.left() + line.size.x * index as f32 / self.film.last().max(1) as f32)
+        };
+        canvas.rect(line, ui::STEEL);
+        if let Some((frame, _)) = self.fault {
+            ui::outline(canvas, Rect::from_center(at(frame), Vec2::splat(22.0)), 3.0, ui::CORAL);
+        }
+        canvas.rect(Rect::from_center(at(self.index), Vec2::new(6.0, 20.0)), ui::INK);
+
+        let keys: Vec<&str> = self.shot.keys.iter().map(Key::name).collect();
+        let status = format!(
+            "frame {}/{}{}   dt {:.4}   {}   speed 1/{}   keys: {}",
+            self.index,
+            self.film.last(),
+            if self.fault.is_some_and(|(frame, _)| frame == self.index) { " FAULT" } else { "" },
+            self.shot.dt,
+            if self.playing { "playing" } else { "paused " },
+            SLOWDOWNS[self.slowdown],
+            if keys.is_empty() { "none".to_owned() } else { keys.join(" ") },
+        );
+        ui::lines(
+            canvas,
+            &ui::wrap(&status, line.size.x, SMALL, 1),
+            Vec2::new(16.0, top + 34.0),
+            SMALL,
+            ui::AMBER,
+        );
+        ui::lines(canvas, &self.caption, Vec2::new(16.0, top + 62.0), SMALL, ui::INK);
+        let help = "Space: play  Left/Right: step  Up/Down: speed  0-9, End: jump  Z: zoom  Esc: leave";
+        canvas.text(help, Vec2::new(16.0, SCREEN.y - 30.0), SMALL, ui::DIM);
+    }
+}
+
+impl Playable for Viewer {
+    fn delta_time(&mut self, clock: &Clock) -> f32 {
+        self.timer.delta_time(clock, LOOSE_MAX_DT)
+    }
+
+    fn process_input(&mut self, keys: &Keys) {
+        self.closed = keys.was_pressed(Key::Escape);
+        self.zoomed ^= keys.was_pressed(Key::Z);
+        let last = self.film.last();
+        if [Key::Space, Key::P, Key::Enter].iter().any(|&key| keys.was_pressed(key)) {
+            if !self.playing && self.index == last {
+                self.seek(0);
+            }
+            (self.playing, self.spare_seconds) = (!self.playing, 0.0);
+        }
+        let (right, down) = arrow_presses(*keys);
+        self.slowdown = self.slowdown.saturating_add_signed(down).min(SLOWDOWNS.len() - 1);
+        if right != 0 {
+            self.step(right);
+            self.held = (right, 0.0);
+        } else if !keys.is_down(Key::Left) && !keys.is_down(Key::Right) {
+            self.held.0 = 0;
+        }
+        let jumps = TENTHS.into_iter().zip(0..).chain([(Key::Home, 0), (Key::End, 10)]);
+        jumps.filter(|&(key, _)| keys.was_pressed(key)).for_each(|(_, tenths)| self.seek(last * tenths / 10));
+    }
+
+    fn update(&mut self, dt: f32) {
+        self.held.1 += dt;
+        if self.held.0 != 0 && self.held.1 > REPEAT_DELAY {
+            self.held.1 = REPEAT_DELAY - 0.03;
+            self.step(self.held.0);
+        }
+        self.spare_seconds += dt / SLOWDOWNS[self.slowdown];
+        while self.playing {
+            // A student's dt can be anything, zero and NaN included.
+            let lasts = if self.shot.dt > 0.0 { self.shot.dt.clamp(0.0005, LOOSE_MAX_DT) } else { 0.016 };
+            if self.spare_seconds < lasts {
+                break;
+            }
+            self.spare_seconds -= lasts;
+            self.seek(self.index + 1);
+            self.playing =
+                self.index < self.film.last() && self.fault.is_none_or(|(frame, _)| frame != self.index);
+        }
+    }
+
+    fn draw(&self, canvas: &mut Canvas) {
+        canvas.clear(ui::NIGHT);
+        let top = SCREEN.y - 98.0 - self.caption.len() as f32 * ui::line_height(SMALL);
+        // The margin shows whatever has left the court.
+        let mut area = ui::fit(self.court, Rect::xywh(0.0, 0.0, SCREEN.x, top).grown(-22.0));
+        let ball = self.shot.first(Role::Ball);
+        if let Some(focus) = self.fault.and_then(|(_, expected)| expected).or(ball).filter(|_| self.zoomed) {
+            area =
+                Rect::new(area.center() - focus.center() / self.court * area.size * ZOOM, area.size * ZOOM);
+        }
+        let place = ui::embed(canvas, &self.shot.picture, self.court, area);
+        // A white ball inside a white wall would be invisible.
+        ball.into_iter().for_each(|ball| ui::outline(canvas, place(ball), 1.0, ui::NIGHT));
+        ui::outline(canvas, place(Rect::new(Vec2::ZERO, self.court)).grown(1.0), 1.0, ui::STEEL);
+        for (age, &ball) in self.trail.iter().enumerate() {
+            let opacity = 1.0 - 0.7 * age as f32 / TRAIL_LENGTH as f32;
+            canvas.rect(Rect::from_center(place(ball).center(), Vec2::splat(4.0)), ui::AMBER.faded(opacity));
+        }
+        if let Some((_, Some(expected))) = self.fault {
+            let mark = place(expected).grown(2.0);
+            ui::outline(canvas, mark, 2.0, ui::CORAL);
+            let label = Rect::xywh(
+                mark.right() + 10.0,
+                mark.bottom() + 8.0,
+                Canvas::text_width("expected", SMALL) + 8.0,
+                SMALL + 4.0,
+            );
+            let label =
+                Rect::new(label.pos.min(Vec2::new(SCREEN.x, top) - label.size).max(Vec2::ZERO), label.size);
+            canvas.rect(label, ui::CORAL);
+            canvas.text("expected", label.pos + Vec2::new(4.0, 2.0), SMALL, ui::NIGHT);
+        }
+        self.draw_panel(canvas, top);
+    }
+
+    fn is_running(&self) -> bool {
+        !self.closed
+    }
+}
+
+impl Screen for Viewer {
+    fn frame_drawn(&mut self, _: &Canvas) -> Result<()> {
+        self.error.take().map_or(Ok(()), Err)
+    }
+}

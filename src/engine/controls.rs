@@ -1,0 +1,124 @@
+//! The switches that work on every screen: V, C, M, F3 and F11.
+
+use crate::engine::pacing::{FrameStats, FrameTimes, Observed, Pace, Pacer, graph};
+use crate::engine::settings::Settings;
+use crate::engine::ui;
+use crate::lab::{Canvas, Key, Keys, Rect};
+use glam::Vec2;
+use std::io::Write;
+use std::time::Duration;
+
+const NOTICE_TIME: Duration = Duration::from_secs(3);
+
+pub struct Controls {
+    /// The settings in force: the file's, then the flags, then whatever was toggled since.
+    pub settings: Settings,
+    pub pacer: Pacer,
+    pub stats: FrameStats,
+    /// The keys of this frame, before the user's bindings are applied.
+    pub keyboard: Keys,
+    /// Whether the window lost focus in this frame.
+    pub lost_focus: bool,
+    pub show_graph: bool,
+    pub muted: bool,
+    focused: bool,
+    /// The window may be on another monitor, or no longer hidden, so VSync may act differently.
+    measure_again: bool,
+    /// The cap that C turns back on.
+    last_cap: u32,
+    notice: String,
+    notice_time_left: Duration,
+    reported_ignored_vsync: bool,
+}
+
+impl Controls {
+    pub fn new(settings: Settings, claimed_hz: u32) -> Self {
+        Self {
+            pacer: Pacer::new(pace(&settings), claimed_hz),
+            settings,
+            stats: FrameStats::default(),
+            keyboard: Keys::NONE,
+            lost_focus: false,
+            show_graph: false,
+            muted: false,
+            focused: true,
+            measure_again: false,
+            last_cap: Settings::default().fps,
+            notice: String::new(),
+            notice_time_left: Duration::ZERO,
+            reported_ignored_vsync: false,
+        }
+    }
+
+    pub fn process_input(&mut self, keyboard: Keys, focused: bool) {
+        self.keyboard = keyboard;
+        self.lost_focus = self.focused && !focused;
+        self.measure_again = focused && !self.focused;
+        self.focused = focused;
+        if self.settings.fps > 0 {
+            self.last_cap = self.settings.fps;
+        }
+        self.show_graph ^= keyboard.was_pressed(Key::F3);
+        if keyboard.was_pressed(Key::F11) {
+            self.settings.fullscreen = !self.settings.fullscreen;
+            self.measure_again = true;
+        }
+        if keyboard.was_pressed(Key::V) {
+            self.settings.vsync = !self.settings.vsync;
+            self.notify(&format!("VSync {}", ui::on_off(self.settings.vsync)));
+        }
+        if keyboard.was_pressed(Key::M) {
+            self.muted = !self.muted;
+            self.notify(&format!("Sound {}", ui::on_off(!self.muted)));
+        }
+        if keyboard.was_pressed(Key::C) {
+            self.settings.fps = if self.settings.fps == 0 { self.last_cap } else { 0 };
+            match self.settings.fps {
+                0 => self.notify("Cap off"),
+                cap => self.notify(&format!("Cap {cap}")),
+            }
+        }
+    }
+
+    /// Shows a line in the corner for a moment.
+    pub fn notify(&mut self, notice: &str) {
+        self.notice = ui::wrap(notice, ui::SCREEN.x - 64.0, ui::SMALL, 1).concat();
+        self.notice_time_left = NOTICE_TIME;
+    }
+
+    pub fn frame_shown(&mut self, times: FrameTimes, now: Duration, claimed_hz: impl FnOnce() -> u32) {
+        self.stats.push(times);
+        self.notice_time_left = self.notice_time_left.saturating_sub(times.raw);
+        let before = self.pacer.observed();
+        self.pacer.frame_shown(now);
+        if let (Observed::Measuring, Observed::Ignored { own_fps }) = (before, self.pacer.observed()) {
+            let notice = format!("The driver ignores VSync: pacing at {own_fps} fps");
+            self.notify(&notice);
+            if !std::mem::replace(&mut self.reported_ignored_vsync, true) {
+                _ = writeln!(std::io::stderr(), "{notice}. For no limit, use --no-vsync --fps 0.");
+            }
+        }
+        if self.measure_again || self.pacer.pace() != pace(&self.settings) {
+            self.pacer = Pacer::new(pace(&self.settings), claimed_hz());
+        }
+    }
+
+    pub fn draw(&self, canvas: &mut Canvas) {
+        if self.show_graph {
+            let top = ui::SCREEN.y - graph::HEIGHT;
+            canvas.rect(Rect::xywh(0.0, top, ui::SCREEN.x, graph::HEIGHT), ui::NIGHT.faded(0.94));
+            canvas.rect(Rect::xywh(0.0, top, ui::SCREEN.x, 1.0), ui::STEEL);
+            graph::draw(canvas, top, &self.stats, &self.pacer);
+        }
+        if !self.notice_time_left.is_zero() {
+            let size = Vec2::new(Canvas::text_width(&self.notice, ui::SMALL) + 20.0, ui::SMALL + 10.0);
+            let pos = Vec2::new(ui::SCREEN.x - size.x - 8.0, 8.0);
+            canvas.rect(Rect::new(pos, size), ui::AMBER);
+            canvas.text(&self.notice, pos + Vec2::new(10.0, 5.0), ui::SMALL, ui::NIGHT);
+        }
+    }
+}
+
+fn pace(settings: &Settings) -> Pace {
+    Pace { vsync: settings.vsync, cap: settings.fps }
+}

@@ -1,0 +1,17 @@
+//! What runs a game: the frame loop, its pacing, the settings and the window.
+//!
+//! Start with `frame_loop.rs`. Only `window/` names raylib.
+
+mod controls;
+pub mod film;
+#[cfg(feature = "window")]
+pub mod frame_loop;
+pub mod pacing;
+pub mod screen;
+pub mod settings;
+pub mod ui;
+#[cfg(feature = "window")]
+pub mod window;
+
+pub use controls::Controls;
+pub use screen::Screen;

@@ -1,0 +1,120 @@
+//! The colours and small drawing helpers that every screen shares.
+
+use crate::lab::{Canvas, Color, Rect, Shape};
+use crate::support::text;
+use glam::Vec2;
+
+/// The size that screens are laid out for. The window scales it to fit.
+pub const SCREEN: Vec2 = Vec2::new(1024.0, 768.0);
+
+pub const NIGHT: Color = Color::rgb(12, 16, 34);
+pub const PANEL: Color = Color::rgb(28, 35, 64);
+pub const STEEL: Color = Color::rgb(84, 98, 148);
+pub const DIM: Color = Color::rgb(170, 182, 218);
+pub const INK: Color = Color::rgb(242, 245, 255);
+pub const SKY: Color = Color::rgb(92, 200, 255);
+pub const AMBER: Color = Color::rgb(255, 196, 72);
+pub const CORAL: Color = Color::rgb(255, 122, 112);
+pub const MINT: Color = Color::rgb(110, 230, 168);
+
+/// The smallest text that still reads from the back of a room.
+pub const SMALL: f32 = 22.0;
+pub const BODY: f32 = 26.0;
+pub const TITLE: f32 = 44.0;
+
+/// Text whose middle is above `top_center`.
+pub fn centered(canvas: &mut Canvas, text: &str, top_center: Vec2, size: f32, color: Color) {
+    let left = top_center.x - Canvas::text_width(text, size) / 2.0;
+    canvas.text(text, Vec2::new(left, top_center.y), size, color);
+}
+
+/// Lines of text, one under another.
+pub fn lines(canvas: &mut Canvas, lines: &[impl AsRef<str>], pos: Vec2, size: f32, color: Color) {
+    for (row, line) in lines.iter().enumerate() {
+        canvas.text(line.as_ref(), pos + Vec2::Y * line_height(size) * row as f32, size, color);
+    }
+}
+
+pub fn line_height(size: f32) -> f32 {
+    (size * 1.12).round()
+}
+
+/// Breaks text into at most `most` lines that fit `width`.
+pub fn wrap(text: &str, width: f32, size: f32, most: usize) -> Vec<String> {
+    let columns = (width / Canvas::text_width("x", size)) as usize;
+    let text = text::printable(&text::shortened(text, columns * most * 2)).replace('\t', "    ");
+    let mut lines: Vec<String> = textwrap::wrap(&text, columns).into_iter().map(String::from).collect();
+    if lines.len() > most {
+        lines.truncate(most);
+        lines[most - 1] = text::shortened(&format!("{} ...", lines[most - 1]), columns);
+    }
+    lines
+}
+
+/// A frame just inside `rect`.
+pub fn outline(canvas: &mut Canvas, rect: Rect, thickness: f32, color: Color) {
+    for size in [rect.size.with_y(thickness), rect.size.with_x(thickness)] {
+        canvas.rect(Rect::new(rect.pos, size), color);
+        canvas.rect(Rect::new(rect.pos + rect.size - size, size), color);
+    }
+}
+
+/// A box across the screen with a title and centred lines under it.
+pub fn banner(canvas: &mut Canvas, top: f32, title: &str, lines: &[impl AsRef<str>]) {
+    let widths = lines.iter().map(|line| Canvas::text_width(line.as_ref(), BODY));
+    let width = widths.fold(Canvas::text_width(title, TITLE), f32::max) + 56.0;
+    let height = 92.0 + lines.len() as f32 * (BODY + 8.0);
+    let middle = SCREEN.x / 2.0;
+    let area = Rect::xywh(middle - width / 2.0, top, width, height);
+    canvas.rect(area, NIGHT.faded(0.92));
+    outline(canvas, area, 2.0, STEEL);
+    centered(canvas, title, Vec2::new(middle, top + 18.0), TITLE, AMBER);
+    for (row, line) in lines.iter().enumerate() {
+        let y = top + 76.0 + row as f32 * (BODY + 8.0);
+        centered(canvas, line.as_ref(), Vec2::new(middle, y), BODY, INK);
+    }
+}
+
+/// A box across the screen with a title and a message under it, such as a compiler error.
+pub fn problem(canvas: &mut Canvas, title: &str, message: &str) {
+    let body = wrap(message, SCREEN.x - 96.0, SMALL, 22);
+    let area = Rect::xywh(28.0, 70.0, SCREEN.x - 56.0, 76.0 + body.len() as f32 * line_height(SMALL));
+    canvas.rect(area, NIGHT.faded(0.92));
+    outline(canvas, area, 3.0, CORAL);
+    canvas.text(title, area.pos + Vec2::new(20.0, 16.0), BODY, CORAL);
+    lines(canvas, &body, area.pos + Vec2::new(20.0, 56.0), SMALL, INK);
+}
+
+/// The largest box with the proportions of `size` that fits in the middle of `area`.
+pub fn fit(size: Vec2, area: Rect) -> Rect {
+    Rect::from_center(area.center(), size * (area.size / size).min_element())
+}
+
+/// Draws a picture of the given size into `area`, and returns how to map its boxes to there.
+pub fn embed(canvas: &mut Canvas, picture: &Canvas, size: Vec2, area: Rect) -> impl Fn(Rect) -> Rect + use<> {
+    let area = fit(size, area);
+    let scale = area.size.x / size.x;
+    let place = move |rect: Rect| Rect::new(area.pos + rect.pos * scale, rect.size * scale);
+    canvas.rect(area, picture.background.faded(1.0));
+    canvas.shapes.extend(picture.shapes.iter().cloned().map(|shape| match shape {
+        Shape::Box { role, rect, color } => Shape::Box { role, rect: place(rect), color },
+        Shape::Text { text, pos, size, color } => {
+            Shape::Text { text, pos: area.pos + pos * scale, size: size * scale, color }
+        }
+    }));
+    place
+}
+
+pub fn on_off(on: bool) -> &'static str {
+    if on { "on" } else { "off" }
+}
+
+/// One entry of a menu. The selected one has a paddle beside it.
+pub fn list_row(canvas: &mut Canvas, area: Rect, label: &str, selected: bool) {
+    if selected {
+        canvas.rect(area, PANEL);
+        canvas.rect(Rect::new(area.pos, area.size.with_x(8.0)), SKY);
+    }
+    let pos = Vec2::new(area.left() + 24.0, area.center().y - BODY / 2.0);
+    canvas.text(label, pos, BODY, if selected { INK } else { DIM });
+}

@@ -1,0 +1,93 @@
+//! Time and memory limits that give the same verdict on a busy machine.
+//!
+//! Wall time would punish a student for whatever else is running. So a child is charged for the CPU
+//! time that it uses and for the time that it chooses to sleep, and never for waiting its turn.
+
+use crate::support::interrupt;
+use anyhow::{Result, ensure};
+use std::process::Child;
+use std::time::{Duration, Instant};
+use sysinfo::{Pid, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System};
+
+/// How often to call [`Watchdog::look`] while waiting.
+pub const TICK: Duration = Duration::from_millis(20);
+
+/// A child that gets this little of the machine has no verdict: the fault is ours.
+const MOST_TICKS: u32 = 6000;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    pub cpu: Duration,
+    pub asleep: Duration,
+    pub memory: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Overrun {
+    Time,
+    Memory,
+}
+
+pub struct Watchdog {
+    pid: Pid,
+    limits: Limits,
+    system: Option<System>,
+    last_look: Instant,
+    ticks: u32,
+    /// CPU milliseconds and bytes at the first look, and CPU milliseconds at the latest.
+    first: Option<(u64, u64)>,
+    latest_cpu: u64,
+    asleep: Duration,
+}
+
+impl Watchdog {
+    pub fn new(child: &Child, limits: Limits) -> Self {
+        let (pid, last_look) = (Pid::from_u32(child.id()), Instant::now());
+        Self {
+            pid,
+            limits,
+            system: None,
+            last_look,
+            ticks: 0,
+            first: None,
+            latest_cpu: 0,
+            asleep: Duration::ZERO,
+        }
+    }
+
+    pub fn look(&mut self) -> Result<Option<Overrun>> {
+        interrupt::check()?;
+        if self.last_look.elapsed() < TICK {
+            return Ok(None);
+        }
+        self.last_look = Instant::now();
+        self.ticks += 1;
+        ensure!(self.ticks < MOST_TICKS, "the machine is too busy: a child process got almost no CPU time");
+
+        let system = match &mut self.system {
+            Some(system) => system,
+            none => none.insert(System::new()?),
+        };
+        let wanted = ProcessRefreshKind::nothing().without_tasks().with_cpu().with_memory();
+        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[self.pid]), true, wanted);
+        let Some(process) = system.process(self.pid) else { return Ok(None) };
+
+        let (cpu, memory) = (process.accumulated_cpu_time(), process.memory());
+        let (first_cpu, first_memory) = *self.first.get_or_insert((cpu, memory));
+        // Only Linux tells a process that is waiting its turn from one that is asleep.
+        let queued = cfg!(target_os = "linux")
+            && matches!(process.status(), ProcessStatus::Run | ProcessStatus::UninterruptibleDiskSleep);
+        if std::mem::replace(&mut self.latest_cpu, cpu) == cpu && !queued {
+            self.asleep += TICK;
+        }
+        let used = Duration::from_millis(cpu.saturating_sub(first_cpu));
+        let out_of_time = used > self.limits.cpu || self.asleep > self.limits.asleep;
+        // A loop that keeps allocating may run out of time first. Memory is still the better clue.
+        let growing = memory > first_memory + self.limits.memory / 16;
+        Ok(match (memory > self.limits.memory, out_of_time) {
+            (true, _) => Some(Overrun::Memory),
+            (false, true) => Some(if growing { Overrun::Memory } else { Overrun::Time }),
+            (false, false) => None,
+        })
+    }
+}

@@ -1,0 +1,194 @@
+//! The files in a folder or a zip, as one flat list.
+//!
+//! An archive is never unpacked. The few files that matter are read from it into memory, so no
+//! name inside it can make anything be written anywhere. Links are listed and never followed.
+
+use crate::support::files::{self, MIB};
+use anyhow::{Context, Result, bail, ensure};
+use std::fs::File;
+use std::io::{self, Read, Seek};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+use unicode_normalization::UnicodeNormalization;
+use zip::ZipArchive;
+
+/// The limits on one student's zip: as it is, and unpacked without its ignored folders.
+const MAX_ZIP: u64 = 512 * MIB;
+const MAX_UNPACKED: u64 = 256 * MIB;
+/// How many folders down a game is looked for.
+pub const MAX_DEPTH: usize = 8;
+const MAX_ZIPS: usize = 10;
+const MAX_ENTRIES: usize = 200_000;
+
+#[derive(Clone)]
+pub struct Entry {
+    /// The names of its folders, then its own.
+    pub path: Vec<String>,
+    pub content: Content,
+}
+
+#[derive(Clone)]
+pub enum Content {
+    /// With its place, if it is on disk.
+    Folder(Option<PathBuf>),
+    Disk(PathBuf),
+    Zipped {
+        archive: Arc<Mutex<ZipArchive<File>>>,
+        index: usize,
+        size: u64,
+    },
+    /// Why it cannot be read.
+    Unreadable(String),
+}
+
+impl Entry {
+    /// One file, known by the path that was given for it.
+    pub fn on_disk(path: &Path) -> Self {
+        Self { path: vec![path.display().to_string()], content: Content::Disk(path.to_owned()) }
+    }
+
+    pub fn name(&self) -> &str {
+        self.path.last().map_or("", String::as_str)
+    }
+
+    pub fn has_extension(&self, wanted: &str) -> bool {
+        let extension = self.name().rsplit_once('.').map(|(_, extension)| extension);
+        !self.is_folder() && extension.is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+    }
+
+    pub fn is_folder(&self) -> bool {
+        matches!(self.content, Content::Folder(_))
+    }
+
+    pub fn shown(&self) -> String {
+        self.path.join("/")
+    }
+
+    pub fn text(&self, limit: u64) -> Result<String> {
+        self.read(|source| files::read_text_from(source, limit))
+    }
+
+    /// The entries of one student's zip.
+    fn unzip(&self) -> Result<Vec<Entry>> {
+        let too_large = || format!("{} is larger than the limit of {} MiB", self.shown(), MAX_ZIP / MIB);
+        let file = match &self.content {
+            Content::Disk(path) => {
+                File::open(path).with_context(|| format!("cannot read {}", self.shown()))?
+            }
+            Content::Zipped { size, .. } if *size > MAX_ZIP => bail!(too_large()),
+            // Reading a zip means seeking, which a zip inside a zip does not allow.
+            _ => self.read(|source| {
+                let mut copy = tempfile::tempfile()?;
+                io::copy(&mut source.take(MAX_ZIP + 1), &mut copy)?;
+                copy.rewind()?;
+                Ok(copy)
+            })?,
+        };
+        ensure!(file.metadata()?.len() <= MAX_ZIP, too_large());
+        let entries = list_zip(file).with_context(|| format!("cannot read {}", self.shown()))?;
+        require_modest(&entries)?;
+        Ok(entries)
+    }
+
+    fn read<T>(&self, with: impl FnOnce(&mut dyn Read) -> Result<T>) -> Result<T> {
+        let read = || match &self.content {
+            Content::Disk(path) => with(&mut File::open(path)?),
+            Content::Zipped { archive, index, .. } => {
+                with(&mut archive.lock().unwrap_or_else(|poison| poison.into_inner()).by_index(*index)?)
+            }
+            Content::Folder(_) => bail!("it is a folder"),
+            Content::Unreadable(cause) => bail!("{cause}"),
+        };
+        read().with_context(|| format!("cannot read {}", self.shown()))
+    }
+}
+
+/// One student's entries, with what is in their zips in place of the zips.
+pub fn with_zips_opened(entries: Vec<Entry>) -> Result<Vec<Entry>> {
+    let (zips, mut entries): (Vec<_>, Vec<_>) =
+        entries.into_iter().partition(|entry| entry.has_extension("zip"));
+    ensure!(zips.len() <= MAX_ZIPS, "there are {} zip files, and the limit is {MAX_ZIPS}", zips.len());
+    let prefixed = zips.len() > 1 || entries.iter().any(|entry| entry.has_extension("rs"));
+    // Beside a project, a zip is a backup or an asset, and it does not matter if it cannot be read.
+    let in_project = entries.iter().any(|entry| entry.has_extension("rs") && entry.path.len() > 1);
+    for zip in zips {
+        let inner = zip.unzip().or_else(|error| if in_project { Ok(Vec::new()) } else { Err(error) })?;
+        let prefix = if prefixed { &zip.path[..] } else { &[] };
+        entries
+            .extend(inner.into_iter().map(|entry| Entry { path: [prefix, &entry.path].concat(), ..entry }));
+    }
+    Ok(entries)
+}
+
+/// Refuses one student's entries if they would unpack past the limit.
+pub fn require_modest(entries: &[Entry]) -> Result<()> {
+    let sizes = entries.iter().map(|entry| match entry.content {
+        Content::Zipped { size, .. } if !entry.has_extension("zip") => size,
+        _ => 0,
+    });
+    let fits = sizes.fold(0, u64::saturating_add) <= MAX_UNPACKED;
+    ensure!(fits, "the zip unpacks to more than the limit of {} MiB", MAX_UNPACKED / MIB);
+    Ok(())
+}
+
+/// Build output, version control, and what file managers leave behind.
+fn is_ignored(name: &str) -> bool {
+    let litter = ["target", "__MACOSX", "Thumbs.db", "desktop.ini"];
+    name.starts_with('.') || litter.iter().any(|litter| litter.eq_ignore_ascii_case(name))
+}
+
+const LINK: &str = "it is a link, and links are not followed";
+
+/// Everything under `root`, down to `depth` folders.
+pub fn list_folder(root: &Path, depth: usize) -> Result<Vec<Entry>> {
+    std::fs::read_dir(root).with_context(|| format!("cannot read {}", root.display()))?;
+    let walk = walkdir::WalkDir::new(root).min_depth(1).max_depth(depth).sort_by_file_name();
+    let mut entries = Vec::new();
+    for found in walk.into_iter().filter_entry(|found| !is_ignored(&found.file_name().to_string_lossy())) {
+        ensure!(entries.len() < MAX_ENTRIES, "{} holds more than {MAX_ENTRIES} files", root.display());
+        let (path, content) = match &found {
+            Ok(found) if found.file_type().is_dir() => {
+                (found.path(), Content::Folder(Some(found.path().to_owned())))
+            }
+            Ok(found) if found.file_type().is_file() => {
+                (found.path(), Content::Disk(found.path().to_owned()))
+            }
+            Ok(found) if found.path_is_symlink() => (found.path(), Content::Unreadable(LINK.to_owned())),
+            Ok(found) => (found.path(), Content::Unreadable("it is not an ordinary file".to_owned())),
+            Err(error) => {
+                let cause = error.io_error().map_or("it cannot be listed".to_owned(), ToString::to_string);
+                (error.path().unwrap_or(root), Content::Unreadable(cause))
+            }
+        };
+        let names = path.strip_prefix(root)?.iter().map(|name| name.to_string_lossy().nfc().collect());
+        entries.push(Entry { path: names.collect(), content });
+    }
+    Ok(entries)
+}
+
+pub fn list_zip(file: File) -> Result<Vec<Entry>> {
+    let archive = ZipArchive::new(file).ok().context("it is not a whole zip file")?;
+    ensure!(archive.len() <= MAX_ENTRIES, "it holds more than {MAX_ENTRIES} files");
+    let listing = archive.metadata();
+    let archive = Arc::new(Mutex::new(archive));
+    let mut entries = Vec::new();
+    for index in 0..listing.len() {
+        let item = listing.entry(index)?;
+        let name: String = item.name()?.nfc().collect();
+        let names = name.split(['/', '\\']).filter(|name| !matches!(*name, "" | "."));
+        let path: Vec<String> = names.map(str::to_owned).collect();
+        if path.is_empty() || path.iter().any(|name| is_ignored(name)) {
+            continue;
+        }
+        let content = if item.is_dir() {
+            Content::Folder(None)
+        } else if item.is_symlink() {
+            Content::Unreadable(LINK.to_owned())
+        } else {
+            Content::Zipped { archive: archive.clone(), index, size: item.size() }
+        };
+        entries.push(Entry { path, content });
+    }
+    entries.sort_by(|a, b| a.path.cmp(&b.path));
+    Ok(entries)
+}

@@ -1,0 +1,9 @@
+//! Plumbing that knows nothing about Pong: files, text, TOML, saves and Ctrl-C.
+//!
+//! Start with `files.rs`, through which every user's file is read and written.
+
+pub mod files;
+pub mod interrupt;
+pub mod text;
+pub mod toml_file;
+pub mod watch;

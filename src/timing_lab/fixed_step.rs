@@ -1,0 +1,167 @@
+//! One falling ball, stepped three ways. With gravity, even motion by dt depends on the frame rate.
+
+use super::{Lesson, Readings, STAGE, Scene, SceneClock, cap_name};
+use crate::engine::pacing::LOOSE_MAX_DT;
+use crate::engine::ui::{self, SMALL};
+use crate::lab::{Canvas, Clock, Key, Keys, Playable, Rect};
+use glam::Vec2;
+
+pub const LESSON: Lesson = Lesson {
+    name: "fixed-step",
+    formula: "spare += dt;  while spare >= STEP { step(STEP);  spare -= STEP }",
+    try_this: "let it finish at 60, then press 1 for 15. Whose path changes? Who stutters?",
+    keys: "STEP is 1/24 s.   Large dots: this run.   Small dots: the run at the previous cap.",
+    cap: None,
+    start: || Box::new(FixedStep::default()),
+};
+
+const STEP: f32 = 1.0 / 24.0;
+const GRAVITY: f32 = 1000.0;
+const DROP_HEIGHT: f32 = 225.0;
+const SIDEWAYS_SPEED: f32 = 95.0;
+const RUN_SECONDS: f32 = 3.0;
+const REST_SECONDS: f32 = 1.5;
+const PANEL: Vec2 = Vec2::new(320.0, 262.0);
+const TITLES: [&str; 3] = ["variable dt", "fixed step", "fixed + interpolation"];
+
+#[derive(Default)]
+struct FixedStep {
+    clock: SceneClock,
+    run: Run,
+    /// The last whole run at this cap, and at the cap before it.
+    finished: Option<Run>,
+    earlier: Option<Run>,
+}
+
+#[derive(Clone, Default)]
+struct Run {
+    cap: u32,
+    seconds: f32,
+    variable: Ball,
+    /// The fixed-step ball, where it was one step ago, and the time not yet spent on a step.
+    fixed: Ball,
+    before: Ball,
+    spare: f32,
+    trails: [Vec<Vec2>; 3],
+}
+
+/// Here y points up from the floor.
+#[derive(Clone, Copy)]
+struct Ball {
+    position: Vec2,
+    velocity: Vec2,
+    bounces: u32,
+    /// How high it got after its first bounce.
+    peak: f32,
+}
+
+impl Default for Ball {
+    fn default() -> Self {
+        Self { position: Vec2::Y * DROP_HEIGHT, velocity: Vec2::X * SIDEWAYS_SPEED, bounces: 0, peak: 0.0 }
+    }
+}
+
+impl Ball {
+    /// This treats the velocity as constant within a step, so the error depends on the step's length.
+    fn step(&mut self, dt: f32) {
+        self.velocity.y -= GRAVITY * dt;
+        self.position += self.velocity * dt;
+        if self.position.y < 0.0 {
+            (self.position.y, self.velocity.y) = (0.0, -self.velocity.y * 0.9);
+            self.bounces += 1;
+        }
+        if self.bounces == 1 {
+            self.peak = self.peak.max(self.position.y);
+        }
+    }
+}
+
+impl Run {
+    fn update(&mut self, dt: f32) {
+        self.variable.step(dt);
+        self.spare += dt;
+        while self.spare >= STEP {
+            self.before = self.fixed;
+            self.fixed.step(STEP);
+            self.spare -= STEP;
+        }
+        let positions = self.positions();
+        for (trail, position) in self.trails.iter_mut().zip(positions) {
+            if trail.last().is_none_or(|last| last.distance(position) > 9.0) {
+                trail.push(position);
+            }
+        }
+    }
+
+    /// The third is drawn between the last two steps, which hides them at the cost of one step's delay.
+    fn positions(&self) -> [Vec2; 3] {
+        [
+            self.variable.position,
+            self.fixed.position,
+            self.before.position.lerp(self.fixed.position, self.spare / STEP),
+        ]
+    }
+
+    fn summary(&self, way: usize) -> String {
+        let peak = if way == 0 { self.variable.peak } else { self.fixed.peak };
+        format!("cap {}: bounce {peak:.1} px", cap_name(self.cap))
+    }
+}
+
+impl Playable for FixedStep {
+    fn delta_time(&mut self, clock: &Clock) -> f32 {
+        self.clock.delta_time(clock, LOOSE_MAX_DT)
+    }
+
+    fn process_input(&mut self, keys: &Keys) {
+        if keys.was_pressed(Key::R) {
+            *self = Self { run: Run { cap: self.run.cap, ..Run::default() }, ..Self::default() };
+        }
+    }
+
+    fn update(&mut self, dt: f32) {
+        self.run.seconds += dt;
+        if self.run.seconds <= RUN_SECONDS {
+            self.run.update(dt);
+        } else if self.run.seconds <= RUN_SECONDS + REST_SECONDS {
+            self.finished.get_or_insert_with(|| self.run.clone());
+        } else {
+            self.run = Run { cap: self.run.cap, ..Run::default() };
+        }
+    }
+
+    fn draw(&self, canvas: &mut Canvas) {
+        for (way, title) in TITLES.into_iter().enumerate() {
+            let panel = Rect::new(STAGE.pos + Vec2::new(way as f32 * (PANEL.x + 16.0), 34.0), PANEL);
+            let mark = |at: Vec2, size| {
+                Rect::from_center(
+                    Vec2::new(panel.left() + 16.0 + at.x, panel.bottom() - 10.0 - at.y),
+                    Vec2::splat(size),
+                )
+            };
+            canvas.text(title, panel.pos - Vec2::Y * 28.0, SMALL, ui::INK);
+            ui::outline(canvas, panel, 2.0, ui::STEEL);
+            for (run, size, color, y) in
+                [(Some(&self.run), 5.0, ui::SKY, 8.0), (self.earlier.as_ref(), 2.0, ui::AMBER, 34.0)]
+            {
+                let Some(run) = run else { continue };
+                run.trails[way].iter().for_each(|&at| canvas.rect(mark(at, size), color));
+                canvas.text(&run.summary(way), Vec2::new(panel.left(), panel.bottom() + y), SMALL, color);
+            }
+            canvas.ball(mark(self.run.positions()[way], 16.0), ui::INK);
+        }
+    }
+
+    fn is_running(&self) -> bool {
+        true
+    }
+}
+
+impl Scene for FixedStep {
+    fn observe(&mut self, Readings { pace, .. }: Readings) {
+        if pace.cap != self.run.cap {
+            self.earlier = self.finished.take().or(self.earlier.take());
+            self.run = Run { cap: pace.cap, ..Run::default() };
+        }
+    }
+}

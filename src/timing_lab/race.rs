@@ -1,0 +1,122 @@
+//! Two squares race: one moves by pixels a frame, the other by pixels a second.
+
+use super::{Lesson, Readings, STAGE, Scene, SceneClock, cap_name};
+use crate::engine::pacing::LOOSE_MAX_DT;
+use crate::engine::ui::{self, SMALL};
+use crate::lab::{Canvas, Clock, Key, Keys, Playable, Rect};
+use glam::Vec2;
+
+pub const LESSON: Lesson = Lesson {
+    name: "race",
+    formula: "top:  x += 3.9          bottom:  x += 234 * dt",
+    try_this: "race at 60, then press 2 for 30 and 4 for 120. Which square keeps its time?",
+    keys: "Enter: race again. A new cap starts a new race.",
+    cap: None,
+    start: || Box::new(Race::default()),
+};
+
+const DISTANCE: f32 = 936.0;
+const PIXELS_A_SECOND: f32 = DISTANCE / 4.0;
+/// The same speed, but only at 60 frames a second.
+const PIXELS_A_FRAME: f32 = PIXELS_A_SECOND / 60.0;
+/// The wait before the start, in which the frame rate settles.
+const ON_YOUR_MARKS: f32 = 1.0;
+const MOST_COLUMNS: usize = 8;
+
+#[derive(Default)]
+struct Race {
+    clock: SceneClock,
+    heat: Heat,
+    /// The latest heat at each cap.
+    table: Vec<Heat>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Heat {
+    cap: u32,
+    waited: f32,
+    frames: u32,
+    seconds: f32,
+    x: [f32; 2],
+    finished_in: [Option<f32>; 2],
+}
+
+impl Playable for Race {
+    fn delta_time(&mut self, clock: &Clock) -> f32 {
+        self.clock.delta_time(clock, LOOSE_MAX_DT)
+    }
+
+    fn process_input(&mut self, keys: &Keys) {
+        if keys.was_pressed(Key::R) {
+            self.table.clear();
+        }
+        if keys.was_pressed(Key::R) || keys.was_pressed(Key::Enter) {
+            self.heat = Heat { cap: self.heat.cap, ..Heat::default() };
+        }
+    }
+
+    fn update(&mut self, dt: f32) {
+        let heat = &mut self.heat;
+        heat.waited += dt;
+        if heat.waited < ON_YOUR_MARKS || heat.finished_in.iter().all(Option::is_some) {
+            return;
+        }
+        heat.frames += 1;
+        heat.seconds += self.clock.raw;
+        for (lane, step) in [PIXELS_A_FRAME, PIXELS_A_SECOND * dt].into_iter().enumerate() {
+            heat.x[lane] += step;
+            if heat.x[lane] >= DISTANCE {
+                // The line was crossed some way into this frame.
+                heat.finished_in[lane]
+                    .get_or_insert(heat.seconds - self.clock.raw * (heat.x[lane] - DISTANCE) / step);
+            }
+        }
+        if heat.finished_in.iter().any(Option::is_some) {
+            self.table.retain(|earlier| earlier.cap != heat.cap);
+            self.table.truncate(MOST_COLUMNS - 1);
+            self.table.push(*heat);
+            self.table.sort_by_key(|heat| heat.cap.wrapping_sub(1));
+        }
+    }
+
+    fn draw(&self, canvas: &mut Canvas) {
+        for (lane, (label, color)) in
+            [("pixels a frame", ui::AMBER), ("pixels a second", ui::SKY)].into_iter().enumerate()
+        {
+            let start = STAGE.pos + Vec2::new(0.0, 8.0 + lane as f32 * 100.0);
+            let seconds = self.heat.finished_in[lane].unwrap_or(self.heat.seconds);
+            canvas.text(&format!("{label:<16} {seconds:5.2} s"), start, ui::BODY, color);
+            canvas.rect(Rect::new(start + Vec2::new(DISTANCE + 50.0, 26.0), Vec2::new(4.0, 66.0)), ui::INK);
+            canvas.ball(
+                Rect::new(start + Vec2::new(self.heat.x[lane].min(DISTANCE), 34.0), Vec2::splat(50.0)),
+                color,
+            );
+        }
+        let mut rows =
+            ["cap", "measured fps", "pixels a frame", "pixels a second"].map(|label| format!("{label:<16}"));
+        for heat in &self.table {
+            let [by_frame, by_second] =
+                heat.finished_in.map(|time| time.map_or("...".to_owned(), |time| format!("{time:.2} s")));
+            let cells = [
+                cap_name(heat.cap),
+                format!("{:.1}", heat.frames as f32 / heat.seconds),
+                by_frame,
+                by_second,
+            ];
+            rows.iter_mut().zip(cells).for_each(|(row, cell)| *row += &format!("{cell:>8}"));
+        }
+        ui::lines(canvas, &rows, STAGE.pos + Vec2::Y * 236.0, SMALL, ui::INK);
+    }
+
+    fn is_running(&self) -> bool {
+        true
+    }
+}
+
+impl Scene for Race {
+    fn observe(&mut self, Readings { pace, .. }: Readings) {
+        if pace.cap != self.heat.cap {
+            self.heat = Heat { cap: pace.cap, ..Heat::default() };
+        }
+    }
+}

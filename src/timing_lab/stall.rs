@@ -1,0 +1,112 @@
+//! The same rally twice: one court takes dt as it comes, and the other clamps it.
+
+use super::{Lesson, STAGE, Scene, SceneClock};
+use crate::engine::pacing::LAB_MAX_DT;
+use crate::engine::ui::{self, BODY, SMALL};
+use crate::lab::{Canvas, Clock, Key, Keys, Playable, Rect};
+use glam::Vec2;
+
+pub const LESSON: Lesson = Lesson {
+    name: "stall",
+    formula: "left:  dt = elapsed          right:  dt = elapsed.min(0.033)",
+    try_this: "press Space. Then press 1 for 15 fps, and see what the clamp costs.",
+    keys: "Space: freeze the program for one second",
+    cap: None,
+    start: || Box::new(Stall::default()),
+};
+
+const COURT: Vec2 = Vec2::new(470.0, 210.0);
+/// A paddle at each end, so that a stall catches the ball whichever way it is going.
+const PADDLES: [Rect; 2] = [Rect::xywh(36.0, 45.0, 20.0, 120.0), Rect::xywh(414.0, 45.0, 20.0, 120.0)];
+const BALL: Vec2 = Vec2::splat(18.0);
+const SPEED: f32 = 440.0;
+const SECONDS_SHOWING_A_LOSS: f32 = 4.0;
+
+#[derive(Default)]
+struct Stall {
+    clock: SceneClock,
+    courts: [Court; 2],
+}
+
+#[derive(Default)]
+struct Court {
+    /// From the middle of the court.
+    x: f32,
+    leftwards: bool,
+    /// The step that took the ball past a paddle, and the real seconds since.
+    lost: Option<(f32, f32)>,
+    /// Game seconds for each real second, in the last frame.
+    pace: f32,
+}
+
+impl Court {
+    fn ball(&self) -> Rect {
+        Rect::from_center(COURT / 2.0 + Vec2::X * self.x, BALL)
+    }
+
+    fn update(&mut self, dt: f32, real_seconds: f32) {
+        self.pace = if real_seconds > 0.0 { dt / real_seconds } else { 1.0 };
+        if let Some((_, since)) = &mut self.lost {
+            *since += real_seconds;
+            if *since > SECONDS_SHOWING_A_LOSS {
+                (self.x, self.lost) = (0.0, None);
+            }
+            return;
+        }
+        self.x += if self.leftwards { -SPEED } else { SPEED } * dt;
+        let reach = PADDLES[1].left() - (COURT.x + BALL.x) / 2.0;
+        if PADDLES.iter().any(|paddle| paddle.overlaps(&self.ball())) {
+            (self.x, self.leftwards) = (self.x.clamp(-reach, reach), self.x > 0.0);
+        } else if self.x.abs() > reach {
+            // Parked just behind the paddle, where it can still be seen.
+            (self.x, self.lost) = ((COURT.x / 2.0 - BALL.x).copysign(self.x), Some((SPEED * dt, 0.0)));
+        }
+    }
+}
+
+impl Playable for Stall {
+    fn delta_time(&mut self, clock: &Clock) -> f32 {
+        self.clock.delta_time(clock, LAB_MAX_DT)
+    }
+
+    fn process_input(&mut self, keys: &Keys) {
+        if keys.was_pressed(Key::R) {
+            self.courts = Default::default();
+        }
+    }
+
+    fn update(&mut self, clamped: f32) {
+        let elapsed = self.clock.raw;
+        self.courts[0].update(elapsed, elapsed);
+        self.courts[1].update(clamped, elapsed);
+    }
+
+    fn draw(&self, canvas: &mut Canvas) {
+        for (court, (title, x)) in
+            self.courts.iter().zip([("without the clamp", 0.0), ("with the clamp", STAGE.size.x - COURT.x)])
+        {
+            let corner = STAGE.pos + Vec2::new(x, 44.0);
+            canvas.text(title, corner - Vec2::Y * 36.0, BODY, ui::INK);
+            ui::outline(canvas, Rect::new(corner, COURT), 3.0, ui::STEEL);
+            PADDLES.iter().for_each(|paddle| canvas.paddle(paddle.moved(corner), ui::SKY));
+            canvas.ball(court.ball().moved(corner), if court.lost.is_some() { ui::CORAL } else { ui::INK });
+
+            let below = corner + Vec2::Y * (COURT.y + 14.0);
+            canvas.text(&format!("runs at {:.0}% of real time", court.pace * 100.0), below, BODY, ui::INK);
+            if let Some((step, _)) = court.lost {
+                canvas.text(
+                    &format!("jumped past the paddle: {step:.0} px"),
+                    below + Vec2::Y * 36.0,
+                    SMALL,
+                    ui::CORAL,
+                );
+            }
+        }
+    }
+
+    fn is_running(&self) -> bool {
+        true
+    }
+}
+
+impl Scene for Stall {}

@@ -1,0 +1,173 @@
+//! Balls fired at a paddle: the lab's overlap test above, and a swept test below.
+
+use super::{Lesson, STAGE, Scene, SceneClock};
+use crate::arcade::sweep::sweep;
+use crate::engine::pacing::LOOSE_MAX_DT;
+use crate::engine::ui::{self, BODY, SMALL, on_off};
+use crate::lab::{Canvas, Clock, Key, Keys, Playable, Random, Rect};
+use glam::{DVec2, Vec2};
+use std::collections::VecDeque;
+
+pub const LESSON: Lesson = Lesson {
+    name: "tunnel",
+    formula: "overlap:  is it in the paddle now?       swept:  did its path cross the paddle?",
+    try_this: "raise the speed until a step is wider than ball and paddle. Then press O.",
+    keys: "Up/Down: speed   O: push the ball out of the paddle after a hit",
+    cap: None,
+    start: || Box::new(Tunnel::default()),
+};
+
+const PADDLE: Rect = Rect::xywh(160.0, 0.0, 15.0, 96.0);
+const BALL: Vec2 = Vec2::splat(15.0);
+const SPEEDS: [f32; 8] = [300.0, 600.0, 1000.0, 1500.0, 2000.0, 3000.0, 5000.0, 8000.0];
+/// A hit sends the ball back slowly. One short step is then too little to get it out of the paddle,
+/// just as when a short frame follows a long one in the lab.
+const RETURN_SPEED: f32 = 150.0;
+/// How long a shot stays on show after it reaches the paddle.
+const AFTERMATH: f32 = 0.7;
+const MOST_FOOTPRINTS: usize = 30;
+
+struct Tunnel {
+    clock: SceneClock,
+    speed: usize,
+    push_out: bool,
+    lanes: [Lane; 2],
+    random: Random,
+}
+
+#[derive(Default)]
+struct Lane {
+    shot: Option<Shot>,
+    fired: u32,
+    passed_through: u32,
+    stuck: u32,
+}
+
+struct Shot {
+    ball: Rect,
+    velocity: f32,
+    footprints: VecDeque<f32>,
+    /// Seconds since it reached the paddle, or should have.
+    since_arrival: f32,
+}
+
+impl Default for Tunnel {
+    fn default() -> Self {
+        Self {
+            clock: SceneClock::default(),
+            speed: 5,
+            push_out: true,
+            lanes: Default::default(),
+            random: Random::new(7),
+        }
+    }
+}
+
+impl Shot {
+    /// The lab's way: move, then look at where the ball has ended up.
+    fn step_and_overlap(&mut self, dt: f32, push_out: bool) {
+        self.ball.pos.x += self.velocity * dt;
+        if self.ball.overlaps(&PADDLE) {
+            self.velocity = RETURN_SPEED.copysign(-self.velocity);
+            if push_out {
+                self.ball.pos.x = PADDLE.right();
+            }
+        }
+    }
+
+    /// Look along the path first, bounce where it meets the paddle, and spend the rest of dt after.
+    fn sweep_and_step(&mut self, mut dt: f32) {
+        if let Some(hit) = sweep(self.ball.into(), DVec2::X * f64::from(self.velocity * dt), PADDLE.into()) {
+            (self.ball.pos.x, self.velocity) = (PADDLE.right(), RETURN_SPEED);
+            dt *= 1.0 - hit.fraction as f32;
+        }
+        self.ball.pos.x += self.velocity * dt;
+    }
+}
+
+impl Playable for Tunnel {
+    fn delta_time(&mut self, clock: &Clock) -> f32 {
+        self.clock.delta_time(clock, LOOSE_MAX_DT)
+    }
+
+    fn process_input(&mut self, keys: &Keys) {
+        let pressed = |key| keys.was_pressed(key);
+        if pressed(Key::R) {
+            *self = Self::default();
+        } else if pressed(Key::Up) || pressed(Key::Down) || pressed(Key::O) {
+            self.speed = (self.speed + usize::from(pressed(Key::Up)))
+                .saturating_sub(pressed(Key::Down).into())
+                .min(SPEEDS.len() - 1);
+            self.push_out ^= pressed(Key::O);
+            self.lanes = Default::default();
+        }
+    }
+
+    fn update(&mut self, dt: f32) {
+        // Both lanes get the same shot, from a different distance each time.
+        let reload = self
+            .lanes
+            .iter()
+            .all(|lane| lane.shot.as_ref().is_none_or(|shot| shot.since_arrival >= AFTERMATH));
+        let start =
+            reload.then(|| Vec2::new(self.random.between(640.0, 960.0), (PADDLE.size.y - BALL.y) / 2.0));
+        for (lane, swept) in self.lanes.iter_mut().zip([false, true]) {
+            if let Some(start) = start {
+                let shot = Shot {
+                    ball: Rect::new(start, BALL),
+                    velocity: -SPEEDS[self.speed],
+                    footprints: VecDeque::new(),
+                    since_arrival: 0.0,
+                };
+                if let Some(done) = lane.shot.replace(shot) {
+                    lane.fired += 1;
+                    lane.passed_through += u32::from(done.ball.right() <= PADDLE.left());
+                    lane.stuck += u32::from(done.ball.overlaps(&PADDLE));
+                }
+            }
+            let Some(shot) = &mut lane.shot else { continue };
+            if shot.velocity == -SPEEDS[self.speed] && shot.ball.left() > 0.0 {
+                shot.footprints.truncate(MOST_FOOTPRINTS - 1);
+                shot.footprints.push_front(shot.ball.left());
+            }
+            if swept {
+                shot.sweep_and_step(dt)
+            } else {
+                shot.step_and_overlap(dt, self.push_out)
+            }
+            if shot.velocity > 0.0 || shot.ball.left() < PADDLE.right() || shot.since_arrival > 0.0 {
+                shot.since_arrival += dt;
+            }
+        }
+    }
+
+    fn draw(&self, canvas: &mut Canvas) {
+        let (speed, reach) = (SPEEDS[self.speed], PADDLE.size.x + BALL.x);
+        let step = speed * self.clock.raw.min(LOOSE_MAX_DT);
+        let facts = format!(
+            "{speed} px/s   step {step:3.0} px   ball + paddle {reach} px   push-out {}",
+            on_off(self.push_out)
+        );
+        canvas.text(&facts, STAGE.pos + Vec2::Y * 6.0, BODY, ui::INK);
+        for (lane, (title, y)) in self.lanes.iter().zip([("overlap test", 92.0), ("swept test", 248.0)]) {
+            let corner = STAGE.pos + Vec2::Y * y;
+            let Lane { fired, passed_through, stuck, .. } = lane;
+            let tally = format!("{title:<13} passed through: {passed_through} of {fired}   stuck: {stuck}");
+            canvas.text(&tally, corner - Vec2::Y * 32.0, SMALL, ui::AMBER);
+            canvas.paddle(PADDLE.moved(corner), ui::SKY);
+            let Some(shot) = &lane.shot else { continue };
+            for &x in &shot.footprints {
+                canvas.rect(Rect::new(corner + shot.ball.pos.with_x(x), BALL), ui::DIM.faded(0.35));
+            }
+            if shot.ball.left() > 0.0 {
+                canvas.ball(shot.ball.moved(corner), ui::INK);
+            }
+        }
+    }
+
+    fn is_running(&self) -> bool {
+        true
+    }
+}
+
+impl Scene for Tunnel {}
