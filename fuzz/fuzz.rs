@@ -1,9 +1,9 @@
 //! The fuzz targets. `FUZZ_TARGET` chooses one. None may panic, hang or run away with memory.
 #![no_main]
 
-use pong_lab::app::launch::Recipe;
+use pong_lab::app::launch::GameConfig;
 use pong_lab::app::replay::{Recording, first_difference};
-use pong_lab::arcade::Options;
+use pong_lab::arcade::ArcadeOptions;
 use pong_lab::arcade::level::Level;
 use pong_lab::checklist::Rubric;
 use pong_lab::engine::settings::Settings;
@@ -54,7 +54,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
 fn play(file: TomlFile) {
     let Ok(level) = Level::parse(file) else { return };
     assert!(!level.describe().is_empty());
-    let mut game = Recipe { level, options: Options::default(), program: None }.start().unwrap();
+    let mut game = GameConfig { level, options: ArcadeOptions::default(), program: None }.start().unwrap();
     for frame in 0..12 {
         let picture = game.step(0.25, Keys::NONE.holding([Key::W, Key::D, Key::Down, Key::Left][frame % 4]));
         assert!(

@@ -8,8 +8,8 @@ mod marking;
 mod soak;
 mod windows;
 
-use pong_lab::arcade::level::{Level, Rules};
-use pong_lab::arcade::{Arcade, Options};
+use pong_lab::arcade::level::{Level, LevelKind};
+use pong_lab::arcade::{Arcade, ArcadeOptions};
 use pong_lab::lab::Playable;
 use pong_lab::support::toml_file::TomlFile;
 use std::process::ExitCode;
@@ -74,14 +74,15 @@ fn memory(pid: u32, field: &str) -> Option<f64> {
 }
 
 fn arcade() {
-    let Rules::Arcade(rules) = Level::parse(TomlFile::new("fullest", common::fullest_level())).unwrap().rules
+    let LevelKind::Arcade(rules) =
+        Level::parse(TomlFile::new("fullest", common::fullest_level())).unwrap().kind
     else {
         unreachable!()
     };
     // The game is the same every time, so each frame's best of three leaves out the system's interruptions.
     let (mut times, mut allocations) = (vec![f64::MAX; 120], 0);
     for _ in 0..3 {
-        let mut game = Arcade::new(&rules, Options::default());
+        let mut game = Arcade::new(&rules, ArcadeOptions::default());
         for time in &mut times {
             let update =
                 || allocations += allocation_counter::measure(|| game.update(1.0 / 60.0)).count_total;

@@ -2,8 +2,8 @@
 
 use crate::common::{Desk, edit};
 use crate::{at_most, median, memory};
-use pong_lab::app::launch::Recipe;
-use pong_lab::arcade::Options;
+use pong_lab::app::launch::GameConfig;
+use pong_lab::arcade::ArcadeOptions;
 use pong_lab::arcade::level::{BUILT_IN, Level};
 use pong_lab::lab::Keys;
 use pong_lab::support::toml_file::TomlFile;
@@ -18,18 +18,18 @@ pub fn soak() {
 }
 
 fn simulated_hour(name: &str, text: &str) {
-    let recipe = Recipe {
+    let config = GameConfig {
         level: Level::parse(TomlFile::new(name, text)).unwrap(),
-        options: Options::default(),
+        options: ArcadeOptions::default(),
         program: None,
     };
-    let (mut game, mut keys) = (recipe.start().unwrap(), Keys::NONE);
+    let (mut game, mut keys) = (config.start().unwrap(), Keys::NONE);
     let counted = allocation_counter::measure(|| {
         for _ in 0..60 * 3600 {
             let picture = game.step(1.0 / 60.0, keys);
             keys = game.autoplay(&picture);
             if !game.is_running() {
-                game = recipe.start().unwrap();
+                game = config.start().unwrap();
             }
         }
     });

@@ -1,7 +1,7 @@
 //! From a level to a running game: the lab's, the arcade, or a student's.
 
-use crate::arcade::level::{Level, Rules};
-use crate::arcade::{Arcade, Options};
+use crate::arcade::level::{Level, LevelKind};
+use crate::arcade::{Arcade, ArcadeOptions};
 use crate::game::Game;
 use crate::lab::{Canvas, Key, Keys, Playable, Role};
 use crate::student::{Program, Remote};
@@ -11,9 +11,9 @@ use std::sync::Arc;
 
 /// Everything that decides how a game goes, but for `(dt, keys)`.
 #[derive(Clone, Debug)]
-pub struct Recipe {
+pub struct GameConfig {
     pub level: Level,
-    pub options: Options,
+    pub options: ArcadeOptions,
     /// A student's game, which takes the place of the lab's.
     pub program: Option<Arc<Program>>,
 }
@@ -24,14 +24,14 @@ pub enum Running {
     Student(Box<Remote>),
 }
 
-impl Recipe {
+impl GameConfig {
     pub fn start(&self) -> Result<Running> {
-        Ok(match (&self.level.rules, &self.program) {
+        Ok(match (&self.level.kind, &self.program) {
             (_, Some(program)) => {
                 Running::Student(Box::new(Remote::start(program, self.level.lab_setup()?)?))
             }
-            (Rules::Lab(setup), None) => Running::Lab(Game::new(setup)),
-            (Rules::Arcade(rules), None) => Running::Arcade(Box::new(Arcade::new(rules, self.options))),
+            (LevelKind::Lab(setup), None) => Running::Lab(Game::new(setup)),
+            (LevelKind::Arcade(rules), None) => Running::Arcade(Box::new(Arcade::new(rules, self.options))),
         })
     }
 }

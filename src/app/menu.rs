@@ -1,9 +1,9 @@
 //! The menu: the levels, the timing lab and the settings.
 
-use crate::app::launch::Recipe;
-use crate::arcade::level::{Level, Listing, Rules};
+use crate::app::launch::GameConfig;
+use crate::arcade::level::{Level, LevelKind, Listing};
 use crate::arcade::scores::Scores;
-use crate::arcade::{Options, Strength};
+use crate::arcade::{ArcadeOptions, Strength};
 use crate::engine::pacing::{FrameTimer, LOOSE_MAX_DT};
 use crate::engine::screen::{arrow_presses, cycle};
 use crate::engine::ui::{self, BODY, SCREEN, SMALL};
@@ -73,10 +73,11 @@ impl Menu {
         let Some(Choice::Play { listing, level, .. }) = &self.items[self.selected].choice else {
             return None;
         };
-        let mut picture = Recipe { level: *level.clone(), options: Options::default(), program: None }
-            .start()
-            .ok()?
-            .picture();
+        let mut picture =
+            GameConfig { level: *level.clone(), options: ArcadeOptions::default(), program: None }
+                .start()
+                .ok()?
+                .picture();
         picture.shapes.retain(|shape| !matches!(shape, Shape::Text { .. }));
         Some((picture, self.scores.as_ref().and_then(|scores| scores.best(&listing.id, self.game_speed))))
     }
@@ -108,7 +109,7 @@ impl Menu {
 fn items() -> Vec<Item> {
     let levels = Listing::all().into_iter().map(|listing| match listing.load() {
         Ok(level) => {
-            let strength = if let Rules::Arcade(rules) = &level.rules { rules.strength() } else { None };
+            let strength = if let LevelKind::Arcade(rules) = &level.kind { rules.strength() } else { None };
             let (label, about) = (level.name.clone(), level.description.clone());
             Item { label, about, choice: Some(Choice::Play { listing, level: Box::new(level), strength }) }
         }

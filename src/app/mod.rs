@@ -12,6 +12,6 @@ mod settings_page;
 mod viewer;
 
 pub use menu::{Choice, Menu};
-pub use session::{Plan, Session};
+pub use session::{Session, SessionOptions};
 pub use settings_page::SettingsPage;
 pub use viewer::Viewer;

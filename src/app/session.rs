@@ -2,17 +2,17 @@
 //! recording and the result.
 
 use super::session_text;
-use crate::app::launch::{Recipe, Running};
-use crate::app::replay::{Frame, Recorder};
+use crate::app::launch::{GameConfig, Running};
+use crate::app::replay::{RecordedFrame, Recorder};
 use crate::arcade::level::{Level, Listing};
 use crate::arcade::scores::Scores;
-use crate::arcade::{Options, Strength};
+use crate::arcade::{ArcadeOptions, Strength};
 use crate::engine::pacing::{Limiter, Stopwatch};
 use crate::engine::settings::{STEERING, Settings};
 use crate::engine::ui;
 use crate::engine::{Controls, Screen};
 use crate::lab::{Canvas, Clock, Key, Keys, Playable};
-use crate::student::{Build, Workbench};
+use crate::student::{Build, LiveBuild};
 use crate::support::text;
 use crate::support::watch::Watch;
 use anyhow::Result;
@@ -22,19 +22,19 @@ use std::path::PathBuf;
 
 const READY_SECONDS: f32 = 1.5;
 
-pub struct Plan {
+pub struct SessionOptions {
     pub listing: Listing,
     pub strength: Option<Strength>,
     pub autoplay: bool,
     pub record: Option<PathBuf>,
     /// A student's game, to play in place of the lab's.
-    pub workbench: Option<Workbench>,
+    pub live_build: Option<LiveBuild>,
     /// Whether the end of the game leads to a result screen, or closes the session.
     pub result_screen: bool,
     pub scores: Option<Scores>,
 }
 
-impl Plan {
+impl SessionOptions {
     /// The level with nothing added.
     pub fn new(listing: Listing) -> Self {
         Self {
@@ -42,7 +42,7 @@ impl Plan {
             strength: None,
             autoplay: false,
             record: None,
-            workbench: None,
+            live_build: None,
             result_screen: false,
             scores: None,
         }
@@ -65,7 +65,7 @@ enum Phase {
 }
 
 pub struct Session {
-    plan: Plan,
+    options: SessionOptions,
     settings: Settings,
     level: Level,
     level_saves: Watch<Result<Level>>,
@@ -87,14 +87,14 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn start(plan: Plan, level: Level, settings: Settings) -> Result<Self> {
-        let listing = plan.listing.clone();
+    pub fn start(options: SessionOptions, level: Level, settings: Settings) -> Result<Self> {
+        let listing = options.listing.clone();
         let read = move || listing.read().map_err(|error| format!("{error:#}"));
         let level_saves = Watch::start(Ok(level.file.clone()), read, |file| {
             Level::parse(file.map_err(anyhow::Error::msg)?)
         });
         let mut session = Self {
-            plan,
+            options,
             settings,
             level,
             level_saves,
@@ -119,7 +119,7 @@ impl Session {
     fn restart(&mut self) -> Result<()> {
         self.conclude()?;
         (self.game, self.waited, self.played, self.result) = (None, 0.0, 0.0, Vec::new());
-        let program = match self.plan.workbench.as_ref().map(|workbench| workbench.build.clone()) {
+        let program = match self.options.live_build.as_ref().map(|live_build| live_build.build.clone()) {
             None => None,
             Some(Build::Built(program)) => Some(program),
             Some(Build::Failed(message)) => {
@@ -128,15 +128,18 @@ impl Session {
             }
         };
         let seed = std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros() as u64;
-        let options =
-            Options { seed, strength: self.plan.strength, reduced_motion: self.settings.reduced_motion };
-        let recipe = Recipe { level: self.level.clone(), options, program };
-        self.game = Some(recipe.start()?);
-        if let Some(path) = &self.plan.record {
-            let game = self.plan.workbench.as_ref().map(|workbench| workbench.path.as_path());
-            self.recorder = Some(Recorder::create(path, &recipe, game)?);
+        let arcade = ArcadeOptions {
+            seed,
+            strength: self.options.strength,
+            reduced_motion: self.settings.reduced_motion,
+        };
+        let config = GameConfig { level: self.level.clone(), options: arcade, program };
+        self.game = Some(config.start()?);
+        if let Some(path) = &self.options.record {
+            let game = self.options.live_build.as_ref().map(|live_build| live_build.path.as_path());
+            self.recorder = Some(Recorder::create(path, &config, game)?);
         }
-        self.phase = if self.plan.autoplay { Phase::Playing } else { Phase::Ready };
+        self.phase = if self.options.autoplay { Phase::Playing } else { Phase::Ready };
         Ok(())
     }
 
@@ -147,10 +150,10 @@ impl Session {
         {
             self.result.push(session_text::result(game, self.played, self.closed));
             if let (Running::Arcade(arcade), Some(scores), false) =
-                (game, &self.plan.scores, self.plan.autoplay)
+                (game, &self.options.scores, self.options.autoplay)
                 && let (false, score @ 1..) = (arcade.rules.has_two_teams(), arcade.referee.scores[0])
             {
-                let entry = scores.submit(&self.plan.listing.id, self.settings.game_speed, score);
+                let entry = scores.submit(&self.options.listing.id, self.settings.game_speed, score);
                 self.result.extend(session_text::best_score(entry, score));
             }
         }
@@ -164,11 +167,11 @@ impl Session {
 
     /// Picks up whatever was saved since the last frame.
     fn reload(&mut self) -> Result<()> {
-        if self.plan.workbench.as_mut().is_some_and(Workbench::refresh) {
+        if self.options.live_build.as_mut().is_some_and(LiveBuild::refresh) {
             self.phase = Phase::Starting;
         }
         let Ok(saved) = self.level_saves.changes.try_recv() else { return Ok(()) };
-        let for_student = self.plan.workbench.is_some();
+        let for_student = self.options.live_build.is_some();
         let usable =
             |level: Level| if for_student { level.lab_setup().map(|_| level.clone()) } else { Ok(level) };
         match saved.and_then(usable) {
@@ -228,7 +231,7 @@ impl Playable for Session {
         }
         self.frame = None;
         if let (Phase::Playing, Some(game)) = (&self.phase, &mut self.game) {
-            let keys = if self.plan.autoplay && !escape { self.autoplay_keys } else { *keys };
+            let keys = if self.options.autoplay && !escape { self.autoplay_keys } else { *keys };
             game.process_input(&keys);
             self.frame = Some((0.0, keys));
         }
@@ -249,7 +252,7 @@ impl Playable for Session {
     }
 
     fn is_running(&self) -> bool {
-        !self.closed && (self.phase != Phase::Over || self.plan.result_screen)
+        !self.closed && (self.phase != Phase::Over || self.options.result_screen)
     }
 }
 
@@ -270,7 +273,7 @@ impl Screen for Session {
 
     fn frame_drawn(&mut self, picture: &Canvas) -> Result<()> {
         if let (Some((dt, keys)), Some(recorder)) = (self.frame, &mut self.recorder) {
-            recorder.record(Frame::new(dt, keys, picture))?;
+            recorder.record(RecordedFrame::new(dt, keys, picture))?;
         }
         if let Some(game) = self.game.as_ref().filter(|_| self.is_live()) {
             if let Some(fault) = game.fault() {
@@ -278,7 +281,7 @@ impl Screen for Session {
             } else if !game.is_running() {
                 self.phase = Phase::Over;
                 self.conclude()?;
-            } else if self.plan.autoplay {
+            } else if self.options.autoplay {
                 self.autoplay_keys = game.autoplay(picture);
             }
         }
@@ -293,7 +296,7 @@ impl Screen for Session {
         match &self.phase {
             Phase::Ready => ui::banner(canvas, top, "Get ready", &keys()),
             Phase::Paused => ui::banner(canvas, top, "Paused", &keys()),
-            Phase::Over if self.plan.result_screen => {
+            Phase::Over if self.options.result_screen => {
                 let lines =
                     self.result.iter().flat_map(|line| ui::wrap(line, ui::SCREEN.x - 120.0, ui::BODY, 3));
                 let lines: Vec<String> = lines.chain(["Enter: play again   Esc: leave".to_owned()]).collect();

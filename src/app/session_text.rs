@@ -1,9 +1,9 @@
 //! What a session says: which keys to press, and how the game went.
 
 use crate::app::launch::Running;
-use crate::arcade::level::{Level, Rules};
-use crate::arcade::scores::Entry;
-use crate::arcade::{Control, Moves, Outcome};
+use crate::arcade::level::{Level, LevelKind};
+use crate::arcade::scores::SavedScore;
+use crate::arcade::{Control, Ending, Moves};
 use crate::engine::settings::Settings;
 use anyhow::Result;
 
@@ -24,9 +24,9 @@ pub fn keys(level: &Level, settings: &Settings) -> Vec<String> {
             Control::Computer => None,
         }
     };
-    let mut lines: Vec<String> = match &level.rules {
-        Rules::Lab(_) => steering(Control::Player, Moves::Vertical).into_iter().collect(),
-        Rules::Arcade(rules) => {
+    let mut lines: Vec<String> = match &level.kind {
+        LevelKind::Lab(_) => steering(Control::Player, Moves::Vertical).into_iter().collect(),
+        LevelKind::Arcade(rules) => {
             rules.paddles.iter().filter_map(|paddle| steering(paddle.control, paddle.moves)).collect()
         }
     };
@@ -45,15 +45,15 @@ pub fn title(game: Option<&Running>) -> &'static str {
     let has_player = |team| {
         arcade.rules.paddles.iter().any(|paddle| paddle.team == team && paddle.control != Control::Computer)
     };
-    match arcade.outcome() {
-        Some(Outcome::Winner(team)) => match (has_player(team), has_player(1 - team)) {
+    match arcade.ending() {
+        Some(Ending::Winner(team)) => match (has_player(team), has_player(1 - team)) {
             (true, false) => "You win",
             (false, true) => "The computer wins",
             _ => ["Team 1 wins", "Team 2 wins"][team],
         },
-        Some(Outcome::Undecided) if arcade.rules.has_two_teams() => "A draw",
-        Some(Outcome::Undecided) => "Time is up",
-        Some(Outcome::Lost) | None => "Game over",
+        Some(Ending::Undecided) if arcade.rules.has_two_teams() => "A draw",
+        Some(Ending::Undecided) => "Time is up",
+        Some(Ending::Lost) | None => "Game over",
     }
 }
 
@@ -74,9 +74,9 @@ pub fn result(game: &Running, seconds: f32, escaped: bool) -> String {
     }
 }
 
-pub fn best_score(entry: Result<Entry>, score: u32) -> Vec<String> {
-    let Entry { previous_best, kept_aside } = match entry {
-        Ok(entry) => entry,
+pub fn best_score(saved: Result<SavedScore>, score: u32) -> Vec<String> {
+    let SavedScore { previous_best, kept_aside } = match saved {
+        Ok(saved) => saved,
         Err(error) => return vec![format!("The score was not saved: {error:#}")],
     };
     let best = if score > previous_best {

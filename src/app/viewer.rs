@@ -1,10 +1,10 @@
 //! Looks through a recording, or a check's scenario, a frame at a time.
 
-use crate::checklist::{Failure, Scene};
+use crate::checklist::{Failure, FaultFrame};
 use crate::engine::Screen;
-use crate::engine::film::{Film, Shot};
 use crate::engine::pacing::{FrameTimer, LOOSE_MAX_DT};
 use crate::engine::screen::arrow_presses;
+use crate::engine::timeline::{Snapshot, Timeline};
 use crate::engine::ui::{self, SCREEN, SMALL};
 use crate::lab::{Canvas, Clock, Key, Keys, Playable, Rect, Role};
 use anyhow::Result;
@@ -30,13 +30,13 @@ const TENTHS: [Key; 10] = [
 ];
 
 pub struct Viewer {
-    film: Box<dyn Film>,
+    timeline: Box<dyn Timeline>,
     court: Vec2,
     caption: Vec<String>,
     /// The frame of the fault, and where something should have been in it.
     fault: Option<(usize, Option<Rect>)>,
     index: usize,
-    shot: Shot,
+    snapshot: Snapshot,
     trail: Vec<Rect>,
     playing: bool,
     zoomed: bool,
@@ -52,14 +52,14 @@ pub struct Viewer {
 
 impl Viewer {
     /// Plays from the start.
-    pub fn new(film: Box<dyn Film>, court: Vec2, caption: &str) -> Self {
+    pub fn new(timeline: Box<dyn Timeline>, court: Vec2, caption: &str) -> Self {
         let mut viewer = Self {
-            film,
+            timeline,
             court,
             caption: ui::wrap(caption, SCREEN.x - 32.0, SMALL, 7),
             fault: None,
             index: 0,
-            shot: Shot::default(),
+            snapshot: Snapshot::default(),
             trail: Vec::new(),
             playing: true,
             zoomed: false,
@@ -75,22 +75,27 @@ impl Viewer {
     }
 
     /// Waits just before the fault, set for slow motion.
-    pub fn of_failure(id: &str, failure: &Failure, scene: &Scene) -> Self {
+    pub fn of_failure(id: &str, failure: &Failure, fault_frame: &FaultFrame) -> Self {
         let caption = format!("{id}: {}\nExpected: {}\nSaw: {}", failure.did, failure.expected, failure.saw);
-        let viewer = Self::new(Box::new(scene.trace.shots.clone()), scene.trace.setup.court, &caption);
-        let mut viewer =
-            Self { fault: Some((scene.frame, scene.expected)), playing: false, slowdown: 3, ..viewer };
-        viewer.seek(scene.frame.saturating_sub(1));
+        let viewer =
+            Self::new(Box::new(fault_frame.trace.snapshots.clone()), fault_frame.trace.setup.court, &caption);
+        let mut viewer = Self {
+            fault: Some((fault_frame.frame, fault_frame.expected)),
+            playing: false,
+            slowdown: 3,
+            ..viewer
+        };
+        viewer.seek(fault_frame.frame.saturating_sub(1));
         viewer
     }
 
     fn seek(&mut self, index: usize) {
-        self.index = index.min(self.film.last());
-        match self.film.up_to(self.index) {
-            Ok(shots) => {
-                self.shot = shots.last().cloned().unwrap_or_default();
-                let earlier = shots.iter().rev().skip(1).take(TRAIL_LENGTH);
-                self.trail = earlier.filter_map(|shot| shot.first(Role::Ball)).collect();
+        self.index = index.min(self.timeline.last());
+        match self.timeline.up_to(self.index) {
+            Ok(snapshots) => {
+                self.snapshot = snapshots.last().cloned().unwrap_or_default();
+                let earlier = snapshots.iter().rev().skip(1).take(TRAIL_LENGTH);
+                self.trail = earlier.filter_map(|snapshot| snapshot.first(Role::Ball)).collect();
             }
             Err(error) => self.error = Some(error),
         }
@@ -105,7 +110,8 @@ impl Viewer {
         canvas.rect(Rect::xywh(0.0, top, SCREEN.x, SCREEN.y - top), ui::PANEL);
         let line = Rect::xywh(16.0, top + 14.0, SCREEN.x - 32.0, 6.0);
         let at = |index: usize| {
-            line.center().with_x(line.left() + line.size.x * index as f32 / self.film.last().max(1) as f32)
+            line.center()
+                .with_x(line.left() + line.size.x * index as f32 / self.timeline.last().max(1) as f32)
         };
         canvas.rect(line, ui::STEEL);
         if let Some((frame, _)) = self.fault {
@@ -113,13 +119,13 @@ impl Viewer {
         }
         canvas.rect(Rect::from_center(at(self.index), Vec2::new(6.0, 20.0)), ui::INK);
 
-        let keys: Vec<&str> = self.shot.keys.iter().map(Key::name).collect();
+        let keys: Vec<&str> = self.snapshot.keys.iter().map(Key::name).collect();
         let status = format!(
             "frame {}/{}{}   dt {:.4}   {}   speed 1/{}   keys: {}",
             self.index,
-            self.film.last(),
+            self.timeline.last(),
             if self.fault.is_some_and(|(frame, _)| frame == self.index) { " FAULT" } else { "" },
-            self.shot.dt,
+            self.snapshot.dt,
             if self.playing { "playing" } else { "paused " },
             SLOWDOWNS[self.slowdown],
             if keys.is_empty() { "none".to_owned() } else { keys.join(" ") },
@@ -145,7 +151,7 @@ impl Playable for Viewer {
     fn process_input(&mut self, keys: &Keys) {
         self.closed = keys.was_pressed(Key::Escape);
         self.zoomed ^= keys.was_pressed(Key::Z);
-        let last = self.film.last();
+        let last = self.timeline.last();
         if [Key::Space, Key::P, Key::Enter].iter().any(|&key| keys.was_pressed(key)) {
             if !self.playing && self.index == last {
                 self.seek(0);
@@ -173,14 +179,15 @@ impl Playable for Viewer {
         self.spare_seconds += dt / SLOWDOWNS[self.slowdown];
         while self.playing {
             // A student's dt can be anything, zero and NaN included.
-            let lasts = if self.shot.dt > 0.0 { self.shot.dt.clamp(0.0005, LOOSE_MAX_DT) } else { 0.016 };
+            let lasts =
+                if self.snapshot.dt > 0.0 { self.snapshot.dt.clamp(0.0005, LOOSE_MAX_DT) } else { 0.016 };
             if self.spare_seconds < lasts {
                 break;
             }
             self.spare_seconds -= lasts;
             self.seek(self.index + 1);
             self.playing =
-                self.index < self.film.last() && self.fault.is_none_or(|(frame, _)| frame != self.index);
+                self.index < self.timeline.last() && self.fault.is_none_or(|(frame, _)| frame != self.index);
         }
     }
 
@@ -189,12 +196,12 @@ impl Playable for Viewer {
         let top = SCREEN.y - 98.0 - self.caption.len() as f32 * ui::line_height(SMALL);
         // The margin shows whatever has left the court.
         let mut area = ui::fit(self.court, Rect::xywh(0.0, 0.0, SCREEN.x, top).grown(-22.0));
-        let ball = self.shot.first(Role::Ball);
+        let ball = self.snapshot.first(Role::Ball);
         if let Some(focus) = self.fault.and_then(|(_, expected)| expected).or(ball).filter(|_| self.zoomed) {
             area =
                 Rect::new(area.center() - focus.center() / self.court * area.size * ZOOM, area.size * ZOOM);
         }
-        let place = ui::embed(canvas, &self.shot.picture, self.court, area);
+        let place = ui::embed(canvas, &self.snapshot.picture, self.court, area);
         // A white ball inside a white wall would be invisible.
         ball.into_iter().for_each(|ball| ui::outline(canvas, place(ball), 1.0, ui::NIGHT));
         ui::outline(canvas, place(Rect::new(Vec2::ZERO, self.court)).grown(1.0), 1.0, ui::STEEL);

@@ -9,6 +9,9 @@ use glam::DVec2;
 /// The ball speed, in px/s, at which the aiming error is as listed. Faster balls are misjudged more.
 const USUAL_SPEED: f64 = 600.0;
 
+/// Where the flawless player takes each hit in turn, in twelfths of the paddle from its middle.
+const AIM_POINTS: [f64; 7] = [-3.0, 0.0, 3.0, -1.0, 2.0, -2.0, 1.0];
+
 pub struct Computer {
     /// Seconds from a change of course until it acts on it.
     reaction: f64,
@@ -56,7 +59,7 @@ impl Computer {
 /// They use another part of the paddle for each hit, so that the rally does not fall into a rut.
 pub fn ideal_steering(paddle: &Paddle, balls: &[Ball], field: Body, hits: u32) -> DVec2 {
     let length = paddle.body.size().dot(along(paddle));
-    let off_center = (f64::from(hits % 7 * 3 % 7) - 3.0) * length / 12.0;
+    let off_center = AIM_POINTS[hits as usize % AIM_POINTS.len()] * length / 12.0;
     let place = next_arrival(paddle, balls, field).map(|(place, _)| place + off_center);
     towards(paddle, place, field, length / 8.0)
 }

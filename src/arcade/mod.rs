@@ -14,7 +14,7 @@ mod solids;
 pub mod sweep;
 mod world;
 
-pub use referee::{Outcome, Referee};
+pub use referee::{Ending, Referee};
 pub use rules::*;
 use world::TICK;
 pub use world::{BallState, World};
@@ -33,7 +33,7 @@ const ARROWS: [Key; 4] = [Key::Left, Key::Right, Key::Up, Key::Down];
 /// What one game adds to its level.
 #[derive(Clone, Copy, Debug, Default, Deserialize, Serialize)]
 #[serde(default)]
-pub struct Options {
+pub struct ArcadeOptions {
     pub seed: u64,
     /// Overrides the level's strength for every computer player.
     pub strength: Option<Strength>,
@@ -44,7 +44,7 @@ pub struct Arcade {
     pub rules: Rules,
     pub world: World,
     pub referee: Referee,
-    options: Options,
+    options: ArcadeOptions,
     /// For each paddle, the computer that steers it.
     computers: Vec<Option<Computer>>,
     effects: Effects,
@@ -56,7 +56,7 @@ pub struct Arcade {
 }
 
 impl Arcade {
-    pub fn new(rules: &Rules, options: Options) -> Self {
+    pub fn new(rules: &Rules, options: ArcadeOptions) -> Self {
         let mut world = World::new(rules);
         let computers = rules.paddles.iter().zip(1..).map(|(paddle, number)| {
             let strength = options.strength.unwrap_or(paddle.strength);
@@ -77,8 +77,8 @@ impl Arcade {
         }
     }
 
-    pub fn outcome(&self) -> Option<Outcome> {
-        self.referee.outcome(&self.rules)
+    pub fn ending(&self) -> Option<Ending> {
+        self.referee.ending(&self.rules)
     }
 
     /// The keys that a flawless player would hold, for `--autoplay`.
@@ -142,7 +142,7 @@ impl Playable for Arcade {
     fn update(&mut self, dt: f32) {
         self.effects.sounds.fill(false);
         self.seconds += f64::from(dt);
-        while (self.ticks as f64) * TICK < self.seconds && self.outcome().is_none() {
+        while (self.ticks as f64) * TICK < self.seconds && self.ending().is_none() {
             self.tick();
         }
     }
@@ -152,7 +152,7 @@ impl Playable for Arcade {
     }
 
     fn is_running(&self) -> bool {
-        !self.quit && self.outcome().is_none()
+        !self.quit && self.ending().is_none()
     }
 }
 

@@ -7,7 +7,7 @@ use crate::lab::Random;
 use glam::DVec2;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Outcome {
+pub enum Ending {
     /// In a game for one team, 0 means that it reached the level's aim.
     Winner(Team),
     /// The only team ran out of lives.
@@ -104,27 +104,27 @@ impl Referee {
         let goal = conceded?;
         if world.balls.iter().all(|ball| ball.state == BallState::Out) {
             self.lives_lost[goal.team] = self.lives_lost[goal.team].saturating_add(1);
-            if self.outcome(rules).is_none() {
+            if self.ending(rules).is_none() {
                 self.serve(rules, world, rules.has_two_teams().then_some(goal.edge));
             }
         }
         Some(goal.edge)
     }
 
-    pub fn outcome(&self, rules: &Rules) -> Option<Outcome> {
+    pub fn ending(&self, rules: &Rules) -> Option<Ending> {
         let end = &rules.end;
         if let Some(team) =
             self.lives_lost.iter().position(|&lost| end.lives.is_some_and(|lives| lost >= lives))
         {
-            return Some(if rules.has_two_teams() { Outcome::Winner(1 - team) } else { Outcome::Lost });
+            return Some(if rules.has_two_teams() { Ending::Winner(1 - team) } else { Ending::Lost });
         }
         let reached = end.score.is_some_and(|score| self.scores.iter().any(|&points| points >= score))
             || end.no_bricks && self.bricks_left == 0;
         let time_up = end.seconds.is_some_and(|seconds| self.seconds_played() >= f64::from(seconds));
         (reached || time_up).then(|| match (rules.has_two_teams(), self.scores) {
-            (true, [first, second]) if first != second => Outcome::Winner(usize::from(second > first)),
-            (false, _) if reached => Outcome::Winner(0),
-            _ => Outcome::Undecided,
+            (true, [first, second]) if first != second => Ending::Winner(usize::from(second > first)),
+            (false, _) if reached => Ending::Winner(0),
+            _ => Ending::Undecided,
         })
     }
 

@@ -18,7 +18,7 @@ pub struct Scores(pub PathBuf);
 
 /// What became of a score.
 #[derive(Debug, PartialEq)]
-pub struct Entry {
+pub struct SavedScore {
     pub previous_best: u32,
     /// Where a damaged scores file was moved to.
     pub kept_aside: Option<PathBuf>,
@@ -35,7 +35,7 @@ impl Scores {
     }
 
     /// Stores the score if it is the best so far.
-    pub fn submit(&self, level: &str, game_speed: f32, score: u32) -> Result<Entry> {
+    pub fn submit(&self, level: &str, game_speed: f32, score: u32) -> Result<SavedScore> {
         let stored = if self.0.exists() { TomlFile::read(&self.0)?.parse() } else { Ok(Table::default()) };
         let kept_aside = stored.is_err().then(|| files::keep_aside(&self.0)).transpose()?;
         let mut table = stored.unwrap_or_default();
@@ -44,7 +44,7 @@ impl Scores {
         if score > previous_best {
             files::write_whole(&self.0, &format!("version = {VERSION}\n\n{}", toml::to_string(&table)?))?;
         }
-        Ok(Entry { previous_best, kept_aside })
+        Ok(SavedScore { previous_best, kept_aside })
     }
 }
 

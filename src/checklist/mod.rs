@@ -1,45 +1,45 @@
 //! The lab's checklist: scenarios go in, and a [`Report`] comes out.
 
-mod bench;
 mod checks;
 mod report;
 pub mod rubric;
-mod script;
+mod runner;
+mod scenario;
 mod terminal;
 mod trace;
 
-pub use bench::Subject;
 pub use checks::{CHECKS, Check, STEPS};
-pub use report::{Outcome, Report, Status, VERSION};
+pub use report::{CheckResult, Report, Status, VERSION};
 pub use rubric::Rubric;
-pub use script::lab_setup;
+pub use runner::Subject;
+pub use scenario::lab_setup;
 pub use terminal::Terminal;
-pub use trace::{Failure, Scene, Trace};
+pub use trace::{Failure, FaultFrame, Trace};
 
 use crate::student::sandbox::Sandbox;
 use crate::student::submission::Source;
-use crate::student::{Kit, Program, Purpose};
+use crate::student::{Program, Purpose, Toolchain};
 use anyhow::Result;
-use bench::Bench;
 use checks::Test;
-use script::Script;
+use runner::Runner;
+use scenario::Scenario;
 use std::sync::Arc;
 use trace::{Finding, Verdict};
 
 /// One game under the checklist.
-pub struct Exam<'a> {
+pub struct Checker<'a> {
     source: Option<&'a Source>,
     /// The game, or why there is none to run.
-    bench: Result<Bench, Failure>,
+    runner: Result<Runner, Failure>,
     compiler: String,
 }
 
-impl<'a> Exam<'a> {
+impl<'a> Checker<'a> {
     /// Builds the game. A game that does not build still gets a report; an error here is ours.
-    pub fn build(kit: &Kit, source: &'a Source, sandbox: Sandbox) -> Result<Self> {
-        let (compiler, bench) = match Program::build(kit, source, sandbox, Purpose::Check)? {
+    pub fn build(toolchain: &Toolchain, source: &'a Source, sandbox: Sandbox) -> Result<Self> {
+        let (compiler, runner) = match Program::build(toolchain, source, sandbox, Purpose::Check)? {
             Ok(program) => {
-                (program.warnings.join("\n\n"), Ok(Bench::new(Subject::Student(Arc::new(program)))))
+                (program.warnings.join("\n\n"), Ok(Runner::new(Subject::Student(Arc::new(program)))))
             }
             Err(errors) => {
                 let empty = source.files.values().all(|text| text.trim().is_empty());
@@ -54,44 +54,44 @@ impl<'a> Exam<'a> {
                 )
             }
         };
-        Ok(Self { source: Some(source), bench, compiler })
+        Ok(Self { source: Some(source), runner, compiler })
     }
 
     pub fn of(subject: Subject) -> Self {
-        Self { source: None, bench: Ok(Bench::new(subject)), compiler: String::new() }
+        Self { source: None, runner: Ok(Runner::new(subject)), compiler: String::new() }
     }
 
-    /// The exam of a game that could not be found or read.
+    /// The checker of a game that could not be found or read.
     pub fn missing(cause: &str) -> Self {
         let hint = "Run this in your project's folder, or name it. `pong new DIR` makes one.".to_owned();
         let failure = Failure::new("Looked for the game.", "A file src/game.rs.", cause);
-        Self { source: None, bench: Err(Failure { hint, ..failure }), compiler: String::new() }
+        Self { source: None, runner: Err(Failure { hint, ..failure }), compiler: String::new() }
     }
 
     pub fn report(&mut self, rubric: &Rubric) -> Report {
-        let mut outcomes: Vec<Outcome> = Vec::new();
+        let mut results: Vec<CheckResult> = Vec::new();
         for &(check, points) in &rubric.checks {
-            let failed = |id: &&&str| outcomes.iter().any(|earlier| earlier.id == **id && !earlier.passed());
-            let verdict = match (self.run(check, outcomes.is_empty()), check.needs.iter().find(failed)) {
+            let failed = |id: &&&str| results.iter().any(|earlier| earlier.id == **id && !earlier.passed());
+            let verdict = match (self.run(check, results.is_empty()), check.needs.iter().find(failed)) {
                 (Err(Finding::Failed(_)), Some(needed)) => {
                     Err(Finding::Blocked(format!("`{needed}` has to pass first.")))
                 }
                 (verdict, _) => verdict,
             };
-            outcomes.push(Outcome::new(check, points, verdict));
+            results.push(CheckResult::new(check, points, verdict));
         }
-        Report::new(outcomes, rubric, self.source, self.compiler.clone())
+        Report::new(results, rubric, self.source, self.compiler.clone())
     }
 
     /// The scenario that ran last, for showing a check that passed.
     pub fn latest_trace(&self) -> Option<Arc<Trace>> {
-        self.bench.as_ref().ok()?.latest.clone()
+        self.runner.as_ref().ok()?.latest.clone()
     }
 
     fn run(&mut self, check: &Check, first: bool) -> Verdict {
-        match (&check.test, &mut self.bench, self.source) {
+        match (&check.test, &mut self.runner, self.source) {
             (Test::Files(test), _, Some(source)) => test(source),
-            (Test::Behaviour(test), Ok(bench), _) => test(bench),
+            (Test::Behaviour(test), Ok(runner), _) => test(runner),
             // Whichever check comes first carries the compiler's messages, also under `--only`.
             (_, Err(failure), _) if first => Err(failure.clone().into()),
             _ => Err(Finding::Blocked("There has to be a game that builds first.".to_owned())),

@@ -1,6 +1,6 @@
 //! The one record of a verdict, from which the text, the JSON and the pages are all made.
 
-use super::{Check, Failure, Finding, Rubric, STEPS, Scene, Verdict, rubric};
+use super::{Check, Failure, FaultFrame, Finding, Rubric, STEPS, Verdict, rubric};
 use crate::student::submission::Source;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -25,7 +25,7 @@ impl Status {
 }
 
 #[derive(Clone, Debug, Serialize)]
-pub struct Outcome {
+pub struct CheckResult {
     pub id: &'static str,
     pub group: &'static str,
     pub status: Status,
@@ -39,7 +39,7 @@ pub struct Outcome {
     pub check: &'static Check,
 }
 
-impl Outcome {
+impl CheckResult {
     pub fn new(check: &'static Check, max_points: f64, verdict: Verdict) -> Self {
         let (status, points, message, failure) = match verdict {
             Ok(()) => (Status::Passed, Some(max_points), format!("{}.", check.claim), None),
@@ -65,8 +65,8 @@ impl Outcome {
         self.status == Status::Passed
     }
 
-    pub fn scene(&self) -> Option<&Scene> {
-        self.failure.as_ref()?.scene.as_ref()
+    pub fn fault_frame(&self) -> Option<&FaultFrame> {
+        self.failure.as_ref()?.fault_frame.as_ref()
     }
 
     /// "5/5", "-/5" after an error, or "note".
@@ -84,7 +84,7 @@ pub struct Report {
     /// `None` after an error, which is no grade and certainly not a zero.
     pub score: Option<f64>,
     pub max_score: f64,
-    pub checks: Vec<Outcome>,
+    pub checks: Vec<CheckResult>,
     /// The compiler's errors, or its warnings.
     pub compiler: String,
     pub version: &'static str,
@@ -93,8 +93,8 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn new(checks: Vec<Outcome>, rubric: &Rubric, source: Option<&Source>, compiler: String) -> Self {
-        let points: Option<Vec<f64>> = checks.iter().map(|outcome| outcome.points).collect();
+    pub fn new(checks: Vec<CheckResult>, rubric: &Rubric, source: Option<&Source>, compiler: String) -> Self {
+        let points: Option<Vec<f64>> = checks.iter().map(|result| result.points).collect();
         Self {
             score: points.map(|points| rubric::total(points.into_iter())),
             max_score: rubric.max_score(),
@@ -108,13 +108,13 @@ impl Report {
 
     /// The report when the grader itself could not work.
     pub fn error(error: &anyhow::Error, rubric: &Rubric, source: Option<&Source>) -> Self {
-        let outcome =
-            |&(check, points)| Outcome::new(check, points, Err(Finding::Error(format!("{error:#}"))));
-        Self::new(rubric.checks.iter().map(outcome).collect(), rubric, source, String::new())
+        let result =
+            |&(check, points)| CheckResult::new(check, points, Err(Finding::Error(format!("{error:#}"))));
+        Self::new(rubric.checks.iter().map(result).collect(), rubric, source, String::new())
     }
 
-    pub fn get(&self, id: &str) -> Option<&Outcome> {
-        self.checks.iter().find(|outcome| outcome.id == id)
+    pub fn get(&self, id: &str) -> Option<&CheckResult> {
+        self.checks.iter().find(|result| result.id == id)
     }
 
     pub fn failed_to_build(&self) -> bool {
@@ -122,30 +122,27 @@ impl Report {
     }
 
     pub fn grader_error(&self) -> Option<&str> {
-        self.checks
-            .iter()
-            .find(|outcome| outcome.status == Status::Error)
-            .map(|outcome| outcome.message.as_str())
+        self.checks.iter().find(|result| result.status == Status::Error).map(|result| result.message.as_str())
     }
 
     /// Whether every scored check passed. A note counts only when nothing else was run.
     pub fn holds(&self) -> bool {
-        self.checks.iter().all(|outcome| outcome.passed() || outcome.is_note() && self.max_score > 0.0)
+        self.checks.iter().all(|result| result.passed() || result.is_note() && self.max_score > 0.0)
     }
 
     /// The failure to work on first: scored before notes, and in the order of the lab's steps.
-    pub fn first_to_fix(&self) -> Option<&Outcome> {
-        let wanting = self.checks.iter().filter(|outcome| !outcome.passed() && !self.holds());
-        wanting.min_by_key(|outcome| {
-            let note_or_blocked = (outcome.is_note(), outcome.status == Status::Blocked);
-            (note_or_blocked, outcome.check.step.wrapping_sub(1))
+    pub fn first_to_fix(&self) -> Option<&CheckResult> {
+        let wanting = self.checks.iter().filter(|result| !result.passed() && !self.holds());
+        wanting.min_by_key(|result| {
+            let note_or_blocked = (result.is_note(), result.status == Status::Blocked);
+            (note_or_blocked, result.check.step.wrapping_sub(1))
         })
     }
 
     /// For each of the lab's steps, whether all its checks passed.
     pub fn steps(&self) -> [bool; STEPS.len()] {
         std::array::from_fn(|index| {
-            self.checks.iter().all(|outcome| outcome.check.step != index + 1 || outcome.passed())
+            self.checks.iter().all(|result| result.check.step != index + 1 || result.passed())
         })
     }
 
@@ -161,15 +158,15 @@ impl Report {
             let test = json!({"name": "NOT GRADED: grader error", "number": "0", "status": "failed", "score": 0, "max_score": 0, "output": output, "visibility": "visible"});
             return json!({"output": output, "output_format": "text", "tests": [test], "extra_data": stamp});
         };
-        let tests = self.checks.iter().zip(1..).map(|(outcome, number): (_, u32)| {
-            let note = if outcome.is_note() { " (note)" } else { "" };
+        let tests = self.checks.iter().zip(1..).map(|(result, number): (_, u32)| {
+            let note = if result.is_note() { " (note)" } else { "" };
             json!({
-                "name": format!("{}: {}{note}", outcome.id, outcome.check.claim),
+                "name": format!("{}: {}{note}", result.id, result.check.claim),
                 "number": format!("{number:02}"),
-                "score": outcome.points,
-                "max_score": outcome.max_points,
-                "status": if outcome.passed() { "passed" } else { "failed" },
-                "output": outcome.message,
+                "score": result.points,
+                "max_score": result.max_points,
+                "status": if result.passed() { "passed" } else { "failed" },
+                "output": result.message,
                 "visibility": "visible",
             })
         });

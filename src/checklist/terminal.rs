@@ -1,6 +1,6 @@
 //! A report as text for a terminal. The stream that it is written to decides whether colour stays.
 
-use super::{Outcome, Report, STEPS, Status};
+use super::{CheckResult, Report, STEPS, Status};
 use crate::support::text::printable;
 use anstyle::{AnsiColor, Style};
 use std::fmt::{self, Display, Formatter};
@@ -26,23 +26,23 @@ impl Display for Terminal<'_> {
             writeln!(out)?;
         }
         let mut group = "";
-        for outcome in report.checks.iter().filter(|_| !self.brief) {
-            if std::mem::replace(&mut group, outcome.group) != group {
+        for result in report.checks.iter().filter(|_| !self.brief) {
+            if std::mem::replace(&mut group, result.group) != group {
                 writeln!(out, "{BOLD}{group}{BOLD:#}")?;
             }
-            let (style, word) = (style(outcome), outcome.status.word());
+            let (style, word) = (style(result), result.status.word());
             writeln!(
                 out,
                 "  {style}{word:<7}{style:#} {:>5}  {:<17} {}",
-                outcome.marks(),
-                outcome.id,
-                outcome.check.claim
+                result.marks(),
+                result.id,
+                result.check.claim
             )?;
-            let same = |other: &Outcome| {
-                other.failure.as_ref().map(|f| &f.saw) == outcome.failure.as_ref().map(|f| &f.saw)
+            let same = |other: &CheckResult| {
+                other.failure.as_ref().map(|f| &f.saw) == result.failure.as_ref().map(|f| &f.saw)
             };
-            if outcome.status == Status::Failed && !first.is_some_and(same) {
-                self.explain(out, outcome, 10)?;
+            if result.status == Status::Failed && !first.is_some_and(same) {
+                self.explain(out, result, 10)?;
             }
         }
         if report.get("warnings").is_some_and(|warnings| warnings.status == Status::Failed) && !self.brief {
@@ -53,7 +53,7 @@ impl Display for Terminal<'_> {
 }
 
 impl Terminal<'_> {
-    fn explain(&self, out: &mut Formatter, outcome: &Outcome, indent: usize) -> fmt::Result {
+    fn explain(&self, out: &mut Formatter, result: &CheckResult, indent: usize) -> fmt::Result {
         let mut row = |label: &str, text: &str| {
             let (first, rest) = (format!("{:indent$}{label:<10}", ""), " ".repeat(indent + 10));
             // A compiler's message has a layout of its own.
@@ -62,18 +62,18 @@ impl Terminal<'_> {
             let options = options.break_words(false).word_splitter(textwrap::WordSplitter::NoHyphenation);
             writeln!(out, "{}", textwrap::fill(&printable(text), options))
         };
-        let Some(failure) = &outcome.failure else { return row("Blocked", &outcome.message) };
+        let Some(failure) = &result.failure else { return row("Blocked", &result.message) };
         row("Did", &failure.did)?;
         row("Expected", &failure.expected)?;
         row("Saw", &failure.saw)?;
         row("Hint", &failure.hint)?;
-        match failure.scene {
-            Some(_) => row("Watch it", &format!("pong check{} --show {}", self.arguments, outcome.id)),
+        match failure.fault_frame {
+            Some(_) => row("Watch it", &format!("pong check{} --show {}", self.arguments, result.id)),
             None => Ok(()),
         }
     }
 
-    fn summary(&self, out: &mut Formatter, first: Option<&Outcome>) -> fmt::Result {
+    fn summary(&self, out: &mut Formatter, first: Option<&CheckResult>) -> fmt::Result {
         let report = self.report;
         let Some(score) = report.score else {
             let cause = printable(report.grader_error().unwrap_or_default());
@@ -94,9 +94,8 @@ impl Terminal<'_> {
             });
             writeln!(out, "Steps  {boxes}  {next}")?;
         }
-        let notes =
-            report.checks.iter().filter(|outcome| outcome.is_note() && outcome.status == Status::Failed);
-        let notes: Vec<&str> = notes.map(|outcome| outcome.id).collect();
+        let notes = report.checks.iter().filter(|result| result.is_note() && result.status == Status::Failed);
+        let notes: Vec<&str> = notes.map(|result| result.id).collect();
         if self.brief && !notes.is_empty() {
             writeln!(out, "Notes  {} (`pong check` explains)", notes.join(", "))?;
         }
@@ -105,10 +104,10 @@ impl Terminal<'_> {
     }
 }
 
-fn style(outcome: &Outcome) -> Style {
-    match outcome.status {
+fn style(result: &CheckResult) -> Style {
+    match result.status {
         Status::Passed => AnsiColor::Green.on_default(),
-        Status::Failed if outcome.is_note() => AnsiColor::Yellow.on_default(),
+        Status::Failed if result.is_note() => AnsiColor::Yellow.on_default(),
         Status::Failed => AnsiColor::Red.on_default().bold(),
         Status::Blocked => Style::new().dimmed(),
         Status::Error => AnsiColor::Magenta.on_default().bold(),

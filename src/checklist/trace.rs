@@ -1,6 +1,6 @@
 //! What a game did in a scenario, and what a check can conclude from that.
 
-use crate::engine::film::Shot;
+use crate::engine::timeline::Snapshot;
 use crate::lab::{Rect, Role, Setup};
 use crate::student::wire::Timing;
 use serde::Serialize;
@@ -10,8 +10,8 @@ use std::sync::Arc;
 pub struct Trace {
     pub story: String,
     pub setup: Setup,
-    pub shots: Vec<Shot>,
-    /// The first shot at which `is_running` was false.
+    pub snapshots: Vec<Snapshot>,
+    /// The first snapshot at which `is_running` was false.
     pub ended: Option<usize>,
     pub timings: Vec<Timing>,
     /// The end of what the game printed.
@@ -40,12 +40,12 @@ pub struct Failure {
     #[serde(skip)]
     pub broke_in: Option<&'static str>,
     #[serde(skip)]
-    pub scene: Option<Scene>,
+    pub fault_frame: Option<FaultFrame>,
 }
 
 /// The moment of a fault, for `--show` and for the picture in a report.
 #[derive(Clone, Debug)]
-pub struct Scene {
+pub struct FaultFrame {
     pub trace: Arc<Trace>,
     pub frame: usize,
     /// Where the ball or the paddle should have been.
@@ -65,14 +65,14 @@ impl Failure {
 
     /// Marks where the ball or the paddle should have been.
     pub fn marking(mut self, expected: Rect) -> Self {
-        self.scene.iter_mut().for_each(|scene| scene.expected = Some(expected));
+        self.fault_frame.iter_mut().for_each(|fault_frame| fault_frame.expected = Some(expected));
         self
     }
 }
 
 impl Trace {
     pub fn last(&self) -> usize {
-        self.shots.len().saturating_sub(1)
+        self.snapshots.len().saturating_sub(1)
     }
 
     pub fn failure(
@@ -81,21 +81,21 @@ impl Trace {
         expected: impl Into<String>,
         saw: impl Into<String>,
     ) -> Failure {
-        let scene = (!self.shots.is_empty()).then(|| Scene {
+        let fault_frame = (!self.snapshots.is_empty()).then(|| FaultFrame {
             trace: self.clone(),
             frame: frame.min(self.last()),
             expected: None,
         });
-        Failure { scene, ..Failure::new(&self.story, expected, saw) }
+        Failure { fault_frame, ..Failure::new(&self.story, expected, saw) }
     }
 
-    /// Where the first paddle or ball was in each shot. Once the game is over it need not be drawn.
+    /// Where the first paddle or ball was in each snapshot. Once the game is over it need not be drawn.
     pub fn path(self: &Arc<Self>, role: Role) -> Verdict<Vec<Rect>> {
         let name = if role == Role::Ball { "ball" } else { "paddle" };
         let mut path: Vec<Rect> = Vec::new();
-        for (frame, shot) in self.shots.iter().enumerate() {
+        for (frame, snapshot) in self.snapshots.iter().enumerate() {
             let over = self.ended.is_some_and(|end| frame >= end);
-            let saw = match (shot.first(role), path.last()) {
+            let saw = match (snapshot.first(role), path.last()) {
                 (Some(rect), _) if rect.pos.is_finite() && rect.size.is_finite() => {
                     path.push(rect);
                     continue;

@@ -3,12 +3,12 @@
 //! Start with `frame_loop.rs`. Only `window/` names raylib.
 
 mod controls;
-pub mod film;
 #[cfg(feature = "window")]
 pub mod frame_loop;
 pub mod pacing;
 pub mod screen;
 pub mod settings;
+pub mod timeline;
 pub mod ui;
 #[cfg(feature = "window")]
 pub mod window;

@@ -1,6 +1,6 @@
 //! The picture of a fault, as boxes for the page's template to draw.
 
-use crate::checklist::{Outcome, Scene};
+use crate::checklist::{CheckResult, FaultFrame};
 use crate::engine::ui;
 use crate::lab::{Rect, Role};
 use glam::Vec2;
@@ -20,9 +20,9 @@ pub struct Diagram {
 
 impl Diagram {
     /// `None` where there is nothing to see, as with the clock.
-    pub fn of(outcome: &Outcome) -> Option<Self> {
-        let Scene { trace, frame, expected } =
-            outcome.scene().filter(|scene| scene.trace.timings.is_empty())?;
+    pub fn of(result: &CheckResult) -> Option<Self> {
+        let FaultFrame { trace, frame, expected } =
+            result.fault_frame().filter(|fault_frame| fault_frame.trace.timings.is_empty())?;
         let court = Rect::new(Vec2::ZERO, trace.setup.court);
         // A game can draw anywhere, even at NaN.
         let near = |rect: &Rect| {
@@ -31,19 +31,25 @@ impl Diagram {
                 && rect.size.is_finite()
         };
         let path = |role| {
-            trace.shots[..=*frame].iter().filter_map(|shot| shot.first(role)).filter(near).collect::<Vec<_>>()
+            trace.snapshots[..=*frame]
+                .iter()
+                .filter_map(|snapshot| snapshot.first(role))
+                .filter(near)
+                .collect::<Vec<_>>()
         };
         let (balls, paddles) = (path(Role::Ball), path(Role::Paddle));
 
-        let subject = match outcome.check.needs {
-            _ if outcome.group == "Start-up" => vec![court],
-            needs if outcome.group == "Paddle" || needs == ["paddle-keys"] => {
+        let subject = match result.check.needs {
+            _ if result.group == "Start-up" => vec![court],
+            needs if result.group == "Paddle" || needs == ["paddle-keys"] => {
                 paddles[paddles.len().saturating_sub(12)..].to_vec()
             }
             _ => balls.clone(),
         };
         let mut boxes = vec![("court", court)];
-        boxes.extend(trace.shots[*frame].picture.boxes(Role::Wall).filter(near).map(|wall| ("wall", wall)));
+        boxes.extend(
+            trace.snapshots[*frame].picture.boxes(Role::Wall).filter(near).map(|wall| ("wall", wall)),
+        );
         for (path, class) in [(&paddles, "paddle"), (&balls, "ball")] {
             boxes.extend(
                 path.iter().map(|&rect| ("earlier", rect)).chain(path.last().map(|&rect| (class, rect))),

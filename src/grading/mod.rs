@@ -14,8 +14,8 @@ pub use class::{Student, discover};
 pub use output::Output;
 pub use roster::{Import, Roster};
 
-use crate::checklist::{Exam, Outcome, Report, Rubric, Status};
-use crate::student::Kit;
+use crate::checklist::{CheckResult, Checker, Report, Rubric, Status};
+use crate::student::Toolchain;
 use crate::student::sandbox::Sandbox;
 use crate::support::{interrupt, text};
 use anyhow::Result;
@@ -50,19 +50,18 @@ pub struct Graded {
     pub flag: Option<&'static str>,
     pub source_hash: Option<String>,
     /// In the rubric's order, or empty if nothing was run.
-    pub checks: Vec<Outcome>,
+    pub checks: Vec<CheckResult>,
 }
 
 impl Graded {
     fn has_failures(&self) -> bool {
-        self.checks.iter().any(|outcome| outcome.status == Status::Failed)
+        self.checks.iter().any(|result| result.status == Status::Failed)
     }
 
     /// The scored checks that failed.
     fn failed(&self) -> Vec<&'static str> {
-        let failed =
-            self.checks.iter().filter(|outcome| outcome.status == Status::Failed && !outcome.is_note());
-        failed.map(|outcome| outcome.id).collect()
+        let failed = self.checks.iter().filter(|result| result.status == Status::Failed && !result.is_note());
+        failed.map(|result| result.id).collect()
     }
 
     fn remarks(&self) -> String {
@@ -76,7 +75,7 @@ impl Graded {
 }
 
 pub struct Grader<'a> {
-    pub kit: &'a Kit,
+    pub toolchain: &'a Toolchain,
     pub sandbox: Sandbox,
     pub rubric: &'a Rubric,
     pub output: &'a Output,
@@ -110,10 +109,11 @@ impl Grader<'_> {
 
     fn grade(&self, mut graded: Graded) -> Result<Graded> {
         let source = graded.student.source().inspect_err(|reason| graded.note = format!("{reason:#}")).ok();
-        let report = source.as_ref().map(|source| match Exam::build(self.kit, source, self.sandbox) {
-            Ok(mut exam) => exam.report(self.rubric),
-            Err(error) => Report::error(&error, self.rubric, Some(source)),
-        });
+        let report =
+            source.as_ref().map(|source| match Checker::build(self.toolchain, source, self.sandbox) {
+                Ok(mut checker) => checker.report(self.rubric),
+                Err(error) => Report::error(&error, self.rubric, Some(source)),
+            });
         interrupt::check()?;
         if let Some((source, report)) = source.as_ref().zip(report.as_ref()) {
             let unbuilt = report.failed_to_build().then_some("it does not build");
@@ -121,7 +121,8 @@ impl Grader<'_> {
             graded.standing = if report.score.is_some() { Standing::Graded } else { Standing::GraderError };
             (graded.score, graded.source_hash) = (report.score, report.source_hash.clone());
             graded.flag = lookalike::flag(source);
-            let bare = |outcome: &Outcome| Outcome { message: String::new(), failure: None, ..*outcome };
+            let bare =
+                |result: &CheckResult| CheckResult { message: String::new(), failure: None, ..*result };
             graded.checks = report.checks.iter().map(bare).collect();
         }
         graded.note = text::one_line(&text::shortened(&graded.note, 600));

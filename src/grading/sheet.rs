@@ -19,10 +19,8 @@ pub fn grades(class: &[Graded], rubric: &Rubric) -> Result<String> {
     for graded in class {
         let number = |value: Option<f64>| value.map_or(String::new(), |value| value.to_string());
         let checks = (0..rubric.checks.len()).map(|index| match graded.checks.get(index) {
-            Some(outcome) if outcome.is_note() || outcome.points.is_none() => {
-                outcome.status.word().to_owned()
-            }
-            outcome => number(outcome.and_then(|outcome| outcome.points)),
+            Some(result) if result.is_note() || result.points.is_none() => result.status.word().to_owned(),
+            result => number(result.and_then(|result| result.points)),
         });
         let extras = [
             graded.standing.words(),

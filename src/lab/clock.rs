@@ -14,35 +14,35 @@ const READ_COST: Duration = Duration::from_micros(10);
 /// A clone tells the same time as its original.
 #[derive(Clone, Debug)]
 pub struct Clock {
-    source: Source,
+    source: TimeSource,
     frame_budget: Duration,
 }
 
 #[derive(Clone, Debug)]
-enum Source {
+enum TimeSource {
     Real { start: Instant },
     Simulated { nanos: Arc<AtomicU64> },
 }
 
 impl Clock {
     pub fn real(frame_budget: Duration) -> Self {
-        Self { source: Source::Real { start: Instant::now() }, frame_budget }
+        Self { source: TimeSource::Real { start: Instant::now() }, frame_budget }
     }
 
     /// A clock on which waiting takes no real time.
     pub fn simulated(frame_budget: Duration) -> Self {
-        Self { source: Source::Simulated { nanos: Arc::default() }, frame_budget }
+        Self { source: TimeSource::Simulated { nanos: Arc::default() }, frame_budget }
     }
 
     pub fn is_simulated(&self) -> bool {
-        matches!(self.source, Source::Simulated { .. })
+        matches!(self.source, TimeSource::Simulated { .. })
     }
 
     /// The time since the start.
     pub fn now(&self) -> Duration {
         match &self.source {
-            Source::Real { start } => start.elapsed(),
-            Source::Simulated { nanos } => advance(nanos, READ_COST),
+            TimeSource::Real { start } => start.elapsed(),
+            TimeSource::Simulated { nanos } => advance(nanos, READ_COST),
         }
     }
 
@@ -67,8 +67,8 @@ impl Clock {
     /// The system's plain sleep: it costs no CPU, and it always wakes a little late.
     pub fn sleep(&self, duration: Duration) {
         match &self.source {
-            Source::Real { .. } => std::thread::sleep(duration),
-            Source::Simulated { nanos } => _ = advance(nanos, duration),
+            TimeSource::Real { .. } => std::thread::sleep(duration),
+            TimeSource::Simulated { nanos } => _ = advance(nanos, duration),
         }
     }
 

@@ -1,6 +1,6 @@
 //! Builds a student's source into a program, with messages that point at their own files.
 
-use super::Kit;
+use super::Toolchain;
 use crate::student::sandbox::{Guarded, Job, Limits, Overrun, Sandbox, TICK, Watchdog};
 use crate::student::submission::Source;
 use crate::support::files::{self, MIB};
@@ -58,7 +58,7 @@ struct Span {
 impl Program {
     /// The outer error is the grader's trouble. The inner one is the student's: the compiler's messages.
     pub fn build(
-        kit: &Kit,
+        toolchain: &Toolchain,
         source: &Source,
         sandbox: Sandbox,
         purpose: Purpose,
@@ -68,7 +68,7 @@ impl Program {
         files::write_new(&folder.path().join("src"), sources.chain([("main.rs", ENTRY)]))?;
         let mut program = Self { folder, source: source.clone(), sandbox, purpose, warnings: Vec::new() };
 
-        let (succeeded, output) = match program.run_compiler(kit)? {
+        let (succeeded, output) = match program.run_compiler(toolchain)? {
             Ok(finished) => finished,
             Err(overrun) => return Ok(Err(overrun.to_owned())),
         };
@@ -76,7 +76,7 @@ impl Program {
             output.lines().filter_map(|line| serde_json::from_str(line).ok()).collect();
         let shown = |level: &str| {
             let chosen = diagnostics.iter().filter(|found| found.level == level);
-            let mut shown: Vec<String> = chosen.filter_map(|found| program.show(found, kit)).collect();
+            let mut shown: Vec<String> = chosen.filter_map(|found| program.show(found, toolchain)).collect();
             shown.dedup();
             shown.truncate(MOST_MESSAGES);
             shown
@@ -115,17 +115,19 @@ impl Program {
     }
 
     /// Whether it succeeded and what it said, or which limit it ran into.
-    fn run_compiler(&self, kit: &Kit) -> Result<Result<(bool, String), &'static str>> {
-        let readable: [&Path; 3] = [&kit.rustc, &kit.sysroot.join("lib"), &kit.folder];
-        let mut rustc = self.sandbox.command(Job::Compiler, &kit.rustc, self.folder.path(), &readable)?;
+    fn run_compiler(&self, toolchain: &Toolchain) -> Result<Result<(bool, String), &'static str>> {
+        let readable: [&Path; 3] = [&toolchain.rustc, &toolchain.sysroot.join("lib"), &toolchain.folder];
+        let mut rustc =
+            self.sandbox.command(Job::Compiler, &toolchain.rustc, self.folder.path(), &readable)?;
         rustc.args(["src/main.rs", "--edition=2024", "--crate-name=game", "--error-format=json"]);
         rustc.args(match self.purpose {
             Purpose::Check => ["-Cstrip=symbols", "-Ccodegen-units=1"],
             Purpose::Play => ["-Cdebuginfo=line-tables-only", "-Ccodegen-units=1"],
         });
-        kit.link(&mut rustc);
+        toolchain.link(&mut rustc);
         let started = rustc.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn();
-        let mut rustc = Guarded(started.with_context(|| format!("cannot run {}", kit.rustc.display()))?);
+        let mut rustc =
+            Guarded(started.with_context(|| format!("cannot run {}", toolchain.rustc.display()))?);
 
         let mut pipe = rustc.0.stderr.take().context("the compiler has no output")?;
         let (sender, finished) = mpsc::channel();
@@ -150,7 +152,7 @@ impl Program {
     }
 
     /// A message for the student, unless it is a summary or not about their code.
-    fn show(&self, diagnostic: &Diagnostic, kit: &Kit) -> Option<String> {
+    fn show(&self, diagnostic: &Diagnostic, toolchain: &Toolchain) -> Option<String> {
         let rendered = diagnostic.rendered.as_deref()?.trim_end();
         let message = match diagnostic.spans.iter().find(|span| span.is_primary) {
             Some(span) if span.file_name.ends_with("main.rs") && !span.file_name.contains("game") => {
@@ -163,7 +165,7 @@ impl Program {
             None => return None,
         };
         let message =
-            message.replace("lab_kit::", "crate::").replace(&*kit.sysroot.to_string_lossy(), "rust");
+            message.replace("lab_kit::", "crate::").replace(&*toolchain.sysroot.to_string_lossy(), "rust");
         Some(text::shortened(&self.localize(&message), 4000))
     }
 }

@@ -5,17 +5,17 @@
 
 mod compile;
 pub mod driver;
-mod kit;
+mod live_build;
 mod process;
 mod remote;
 pub mod sandbox;
 pub mod starter;
 pub mod submission;
+mod toolchain;
 pub mod wire;
-mod workbench;
 
 pub use compile::{Program, Purpose};
-pub use kit::Kit;
+pub use live_build::{Build, LiveBuild};
 pub use process::{Fault, GameProcess, Stop};
 pub use remote::Remote;
-pub use workbench::{Build, Workbench};
+pub use toolchain::Toolchain;

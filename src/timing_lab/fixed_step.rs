@@ -37,17 +37,17 @@ struct FixedStep {
 struct Run {
     cap: u32,
     seconds: f32,
-    variable: Ball,
+    variable: FallingBall,
     /// The fixed-step ball, where it was one step ago, and the time not yet spent on a step.
-    fixed: Ball,
-    before: Ball,
+    fixed: FallingBall,
+    before: FallingBall,
     spare: f32,
     trails: [Vec<Vec2>; 3],
 }
 
 /// Here y points up from the floor.
 #[derive(Clone, Copy)]
-struct Ball {
+struct FallingBall {
     position: Vec2,
     velocity: Vec2,
     bounces: u32,
@@ -55,13 +55,13 @@ struct Ball {
     peak: f32,
 }
 
-impl Default for Ball {
+impl Default for FallingBall {
     fn default() -> Self {
         Self { position: Vec2::Y * DROP_HEIGHT, velocity: Vec2::X * SIDEWAYS_SPEED, bounces: 0, peak: 0.0 }
     }
 }
 
-impl Ball {
+impl FallingBall {
     /// This treats the velocity as constant within a step, so the error depends on the step's length.
     fn step(&mut self, dt: f32) {
         self.velocity.y -= GRAVITY * dt;

@@ -75,7 +75,8 @@ impl Playable for Race {
             self.table.retain(|earlier| earlier.cap != heat.cap);
             self.table.truncate(MOST_COLUMNS - 1);
             self.table.push(*heat);
-            self.table.sort_by_key(|heat| heat.cap.wrapping_sub(1));
+            // No cap at all, which is 0, comes after the highest.
+            self.table.sort_by_key(|heat| (heat.cap == 0, heat.cap));
         }
     }
 

@@ -23,7 +23,7 @@ const SPEEDS: [f32; 8] = [300.0, 600.0, 1000.0, 1500.0, 2000.0, 3000.0, 5000.0, 
 /// A hit sends the ball back slowly. One short step is then too little to get it out of the paddle,
 /// just as when a short frame follows a long one in the lab.
 const RETURN_SPEED: f32 = 150.0;
-/// How long a shot stays on show after it reaches the paddle.
+/// How long a ball stays on show after it reaches the paddle.
 const AFTERMATH: f32 = 0.7;
 const MOST_FOOTPRINTS: usize = 30;
 
@@ -37,13 +37,13 @@ struct Tunnel {
 
 #[derive(Default)]
 struct Lane {
-    shot: Option<Shot>,
+    fired_ball: Option<FiredBall>,
     fired: u32,
     passed_through: u32,
     stuck: u32,
 }
 
-struct Shot {
+struct FiredBall {
     ball: Rect,
     velocity: f32,
     footprints: VecDeque<f32>,
@@ -63,7 +63,7 @@ impl Default for Tunnel {
     }
 }
 
-impl Shot {
+impl FiredBall {
     /// The lab's way: move, then look at where the ball has ended up.
     fn step_and_overlap(&mut self, dt: f32, push_out: bool) {
         self.ball.pos.x += self.velocity * dt;
@@ -104,39 +104,41 @@ impl Playable for Tunnel {
     }
 
     fn update(&mut self, dt: f32) {
-        // Both lanes get the same shot, from a different distance each time.
-        let reload = self
-            .lanes
-            .iter()
-            .all(|lane| lane.shot.as_ref().is_none_or(|shot| shot.since_arrival >= AFTERMATH));
+        // Both lanes get the same ball, from a different distance each time.
+        let reload = self.lanes.iter().all(|lane| {
+            lane.fired_ball.as_ref().is_none_or(|fired_ball| fired_ball.since_arrival >= AFTERMATH)
+        });
         let start =
             reload.then(|| Vec2::new(self.random.between(640.0, 960.0), (PADDLE.size.y - BALL.y) / 2.0));
         for (lane, swept) in self.lanes.iter_mut().zip([false, true]) {
             if let Some(start) = start {
-                let shot = Shot {
+                let fired_ball = FiredBall {
                     ball: Rect::new(start, BALL),
                     velocity: -SPEEDS[self.speed],
                     footprints: VecDeque::new(),
                     since_arrival: 0.0,
                 };
-                if let Some(done) = lane.shot.replace(shot) {
+                if let Some(done) = lane.fired_ball.replace(fired_ball) {
                     lane.fired += 1;
                     lane.passed_through += u32::from(done.ball.right() <= PADDLE.left());
                     lane.stuck += u32::from(done.ball.overlaps(&PADDLE));
                 }
             }
-            let Some(shot) = &mut lane.shot else { continue };
-            if shot.velocity == -SPEEDS[self.speed] && shot.ball.left() > 0.0 {
-                shot.footprints.truncate(MOST_FOOTPRINTS - 1);
-                shot.footprints.push_front(shot.ball.left());
+            let Some(fired_ball) = &mut lane.fired_ball else { continue };
+            if fired_ball.velocity == -SPEEDS[self.speed] && fired_ball.ball.left() > 0.0 {
+                fired_ball.footprints.truncate(MOST_FOOTPRINTS - 1);
+                fired_ball.footprints.push_front(fired_ball.ball.left());
             }
             if swept {
-                shot.sweep_and_step(dt)
+                fired_ball.sweep_and_step(dt)
             } else {
-                shot.step_and_overlap(dt, self.push_out)
+                fired_ball.step_and_overlap(dt, self.push_out)
             }
-            if shot.velocity > 0.0 || shot.ball.left() < PADDLE.right() || shot.since_arrival > 0.0 {
-                shot.since_arrival += dt;
+            if fired_ball.velocity > 0.0
+                || fired_ball.ball.left() < PADDLE.right()
+                || fired_ball.since_arrival > 0.0
+            {
+                fired_ball.since_arrival += dt;
             }
         }
     }
@@ -155,12 +157,12 @@ impl Playable for Tunnel {
             let tally = format!("{title:<13} passed through: {passed_through} of {fired}   stuck: {stuck}");
             canvas.text(&tally, corner - Vec2::Y * 32.0, SMALL, ui::AMBER);
             canvas.paddle(PADDLE.moved(corner), ui::SKY);
-            let Some(shot) = &lane.shot else { continue };
-            for &x in &shot.footprints {
-                canvas.rect(Rect::new(corner + shot.ball.pos.with_x(x), BALL), ui::DIM.faded(0.35));
+            let Some(fired_ball) = &lane.fired_ball else { continue };
+            for &x in &fired_ball.footprints {
+                canvas.rect(Rect::new(corner + fired_ball.ball.pos.with_x(x), BALL), ui::DIM.faded(0.35));
             }
-            if shot.ball.left() > 0.0 {
-                canvas.ball(shot.ball.moved(corner), ui::INK);
+            if fired_ball.ball.left() > 0.0 {
+                canvas.ball(fired_ball.ball.moved(corner), ui::INK);
             }
         }
     }

@@ -1,16 +1,16 @@
 //! The arcade's rules and its computer player.
 
 use pong_lab::arcade::level::{self, BUILT_IN, Level};
-use pong_lab::arcade::{Arcade, BallState, Control, Options, Outcome, Rules, Strength};
-use pong_lab::checklist::{Exam, Rubric, Subject};
+use pong_lab::arcade::{Arcade, ArcadeOptions, BallState, Control, Ending, Rules, Strength};
+use pong_lab::checklist::{Checker, Rubric, Subject};
 use pong_lab::lab::{Canvas, Key, Keys, Playable, Setup, Sound};
 use pong_lab::support::toml_file::TomlFile;
 use rayon::prelude::*;
 
 pub fn rules(text: &str) -> Rules {
-    match Level::parse(TomlFile::new("test", text)).unwrap().rules {
-        level::Rules::Arcade(rules) => *rules,
-        level::Rules::Lab(_) => panic!("not an arcade level"),
+    match Level::parse(TomlFile::new("test", text)).unwrap().kind {
+        level::LevelKind::Arcade(rules) => *rules,
+        level::LevelKind::Lab(_) => panic!("not an arcade level"),
     }
 }
 
@@ -49,9 +49,9 @@ fn on_the_labs_setup_the_arcade_passes_the_labs_checks() {
             ball.pos.y,
             ball.size.x
         );
-        Box::new(Arcade::new(&rules(&text), Options::default()))
+        Box::new(Arcade::new(&rules(&text), ArcadeOptions::default()))
     }
-    let report = Exam::of(Subject::Trusted(arcade)).report(&Rubric::default());
+    let report = Checker::of(Subject::Trusted(arcade)).report(&Rubric::default());
     assert_eq!(crate::solutions::complaints(&report), "");
 }
 
@@ -64,10 +64,10 @@ fn each_strength_beats_the_one_below() {
             for (team, paddle) in rules.paddles.iter_mut().enumerate() {
                 (paddle.control, paddle.strength) = (Control::Computer, pair[usize::from(team == stronger)]);
             }
-            let mut game = Arcade::new(&rules, Options { seed, ..Options::default() });
+            let mut game = Arcade::new(&rules, ArcadeOptions { seed, ..ArcadeOptions::default() });
             game.update(3600.0);
             assert_eq!(game.referee.scores.into_iter().max(), Some(11));
-            game.outcome() == Some(Outcome::Winner(stronger))
+            game.ending() == Some(Ending::Winner(stronger))
         });
         let wins = wins.count();
         println!("{:?} beats {:?} in {wins} of {GAMES}", pair[1], pair[0]);
@@ -80,7 +80,7 @@ fn classic_speeds_up_at_the_4th_and_12th_hit() {
     let mut rules = built_in("classic");
     rules.paddles[1].control = Control::Arrows;
     rules.paddles[0].control = Control::Wasd;
-    let mut game = Arcade::new(&rules, Options::default());
+    let mut game = Arcade::new(&rules, ArcadeOptions::default());
     let (mut speed, mut changes) = (game.world.balls[0].velocity.length(), Vec::new());
     for _ in 0..60 * 40 {
         autoplay(&mut game);
@@ -99,7 +99,7 @@ fn each_of_eight_segments_returns_the_ball_at_its_own_angle() {
         (rules.serve.countdown, rules.serve.random) = (0.0, false);
         rules.balls[0].velocity = glam::Vec2::new(-500.0, 0.0);
         rules.balls[0].rect.pos.y = rules.paddles[0].rect.top() + offset - 8.0;
-        let mut game = Arcade::new(&rules, Options::default());
+        let mut game = Arcade::new(&rules, ArcadeOptions::default());
         game.update(0.92);
         let velocity = game.world.balls[0].velocity;
         assert!(velocity.x > 0.0);
@@ -112,7 +112,7 @@ fn each_of_eight_segments_returns_the_ball_at_its_own_angle() {
 #[test]
 fn duel_has_keys_for_each_player_and_roam_is_no_faster_on_a_diagonal() {
     let steps = |level, keys: &[Key]| {
-        let mut game = Arcade::new(&built_in(level), Options::default());
+        let mut game = Arcade::new(&built_in(level), ArcadeOptions::default());
         game.process_input(&keys.iter().fold(Keys::NONE, |keys, &key| keys.holding(key)));
         game.update(0.1);
         game.world.paddles.iter().map(|paddle| paddle.step * 1000.0).collect::<Vec<_>>()
@@ -128,21 +128,22 @@ fn duel_has_keys_for_each_player_and_roam_is_no_faster_on_a_diagonal() {
 #[test]
 fn levels_end_as_they_say() {
     for name in ["rally", "multiball", "bricks", "roam"] {
-        let mut game = Arcade::new(&built_in(name), Options::default());
+        let mut game = Arcade::new(&built_in(name), ArcadeOptions::default());
         game.process_input(&Keys::NONE.holding(Key::W).holding(Key::A));
         game.update(115.0);
-        assert_eq!((game.outcome(), game.referee.lives_lost[0]), (Some(Outcome::Lost), 3), "{name}");
+        assert_eq!((game.ending(), game.referee.lives_lost[0]), (Some(Ending::Lost), 3), "{name}");
         assert!(game.world.balls.iter().all(|ball| ball.state == BallState::Out));
     }
-    let mut bricks = Arcade::new(&built_in("bricks"), Options::default());
+    let mut bricks = Arcade::new(&built_in("bricks"), ArcadeOptions::default());
     (0..60 * 900).for_each(|_| autoplay(&mut bricks));
-    assert_eq!((bricks.outcome(), bricks.referee.scores[0]), (Some(Outcome::Winner(0)), 590));
+    assert_eq!((bricks.ending(), bricks.referee.scores[0]), (Some(Ending::Winner(0)), 590));
 }
 
 #[test]
 fn each_sound_is_heard_and_reduced_motion_changes_only_the_effects() {
-    let start =
-        |reduced_motion| Arcade::new(&built_in("classic"), Options { reduced_motion, ..Options::default() });
+    let start = |reduced_motion| {
+        Arcade::new(&built_in("classic"), ArcadeOptions { reduced_motion, ..ArcadeOptions::default() })
+    };
     let (mut lively, mut calm, mut heard, mut effects) = (start(false), start(true), Vec::new(), 0);
     for _ in 0..60 * 90 {
         [&mut lively, &mut calm].into_iter().for_each(autoplay);

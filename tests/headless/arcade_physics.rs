@@ -3,7 +3,7 @@
 use crate::arcade::{built_in, picture, rules};
 use glam::{DVec2, Vec2};
 use pong_lab::arcade::sweep::{Body, sweep};
-use pong_lab::arcade::{Arcade, Control, Options, Rules};
+use pong_lab::arcade::{Arcade, ArcadeOptions, Control, Rules};
 use pong_lab::lab::{Key, Keys, Playable, Random, Rect, Shape};
 use rayon::prelude::*;
 
@@ -63,7 +63,7 @@ fn no_shot_passes_through_sticks_or_escapes() {
         rules.balls[0].velocity = heading(&mut random) * speed;
         rules.balls[0].rect.pos = Vec2::new(random.between(45.0, 185.0), random.between(1.0, 227.0));
         rules.paddles[0].speed = random.between(100.0, 5000.0);
-        let mut game = Arcade::new(&rules, Options::default());
+        let mut game = Arcade::new(&rules, ArcadeOptions::default());
         let (mut still_ticks, mut before) = (0, (game.world.balls[0].body, game.world.paddles[0].body));
         for tick in 0..200 {
             if tick % 50 == 0 {
@@ -120,7 +120,7 @@ fn a_whole_flight_agrees_with_tiny_steps() {
                 }
             }
         }
-        let mut game = Arcade::new(&rules, Options::default());
+        let mut game = Arcade::new(&rules, ArcadeOptions::default());
         game.update(0.0499);
         assert!(game.world.balls[0].body.min.distance(ball.min) < 0.1, "{velocity}");
     }
@@ -131,7 +131,7 @@ fn a_ball_squeezed_against_a_wall_bounces_once_and_gets_away() {
     let mut rules = rules(CLOSED);
     rules.paddles[0].rect = Rect::xywh(40.0, 20.0, 16.0, 80.0);
     (rules.balls[0].rect.pos, rules.balls[0].velocity) = (Vec2::new(46.0, 2.0), Vec2::new(-100.0, 30.0));
-    let mut game = Arcade::new(&rules, Options::default());
+    let mut game = Arcade::new(&rules, ArcadeOptions::default());
     game.process_input(&Keys::NONE.holding(Key::W));
     game.update(0.5);
     let ball = game.world.balls[0].body;
@@ -139,7 +139,7 @@ fn a_ball_squeezed_against_a_wall_bounces_once_and_gets_away() {
 }
 
 fn after_a_minute(rules: &Rules, rate: u32) -> Vec<Rect> {
-    let mut game = Arcade::new(rules, Options::default());
+    let mut game = Arcade::new(rules, ArcadeOptions::default());
     (0..rate * 60).for_each(|_| game.update(1.0 / rate as f32));
     // Half a tick more, so that rounding in the sum of dt cannot put the end on either side of one.
     game.update(0.0005);
@@ -171,7 +171,7 @@ fn balls_opponents_and_effects_are_in_the_same_place_at_any_rate() {
 
 #[test]
 fn an_update_at_the_limits_allocates_nothing() {
-    let mut game = Arcade::new(&rules(&crate::common::fullest_level()), Options::default());
+    let mut game = Arcade::new(&rules(&crate::common::fullest_level()), ArcadeOptions::default());
     let counted = allocation_counter::measure(|| (0..120).for_each(|_| game.update(1.0 / 60.0)));
     assert_eq!((counted.count_total, game.world.balls.len(), game.rules.bricks.len()), (0, 100, 2000));
     assert!(game.referee.bricks_left < 2000);

@@ -44,7 +44,7 @@ fn each_fault_fails_its_check_and_costs_only_its_group() {
 fn the_starter_earns_only_what_it_was_given() {
     let report = check(&after_step(0));
     let passed: Vec<&str> =
-        report.checks.iter().filter(|outcome| outcome.passed()).map(|outcome| outcome.id).collect();
+        report.checks.iter().filter(|result| result.passed()).map(|result| result.id).collect();
     assert_eq!(passed, ["starts", "warnings"]);
 }
 
@@ -52,9 +52,9 @@ fn the_starter_earns_only_what_it_was_given() {
 fn the_solution_to_each_step_passes_that_far_and_no_further() {
     (1..=STEPS.len()).into_par_iter().for_each(|step| {
         let report = check(&after_step(step));
-        for outcome in report.checks.iter().filter(|outcome| outcome.check.step > 0) {
-            let due = outcome.check.step <= step;
-            assert_eq!(outcome.passed(), due, "step {step}, {}: {}", outcome.id, outcome.message);
+        for result in report.checks.iter().filter(|result| result.check.step > 0) {
+            let due = result.check.step <= step;
+            assert_eq!(result.passed(), due, "step {step}, {}: {}", result.id, result.message);
         }
     });
 }
@@ -72,12 +72,12 @@ fn the_assignment_lists_each_check_under_its_step() {
 #[test]
 fn a_failure_gives_numbers_and_the_frame() {
     let report = check(&solution(&[("self.setup.paddle_speed", "500.0")]));
-    let outcome = report.first_to_fix().unwrap();
-    let failure = outcome.failure.as_ref().unwrap();
-    assert_eq!((outcome.id, &*failure.expected), ("paddle-speed", "The paddle moves 48.0 px."));
+    let result = report.first_to_fix().unwrap();
+    let failure = result.failure.as_ref().unwrap();
+    assert_eq!((result.id, &*failure.expected), ("paddle-speed", "The paddle moves 48.0 px."));
     assert_eq!(failure.saw, "It moved down 75.0 px.");
-    let scene = outcome.scene().unwrap();
-    assert_eq!((scene.frame, scene.expected.unwrap().top().round()), (20, 334.0 + 48.0));
+    let fault_frame = result.fault_frame().unwrap();
+    assert_eq!((fault_frame.frame, fault_frame.expected.unwrap().top().round()), (20, 334.0 + 48.0));
 }
 
 #[test]

@@ -185,8 +185,10 @@ fn a_grader_error_is_never_a_zero() {
     desk.write("class/ana.rs", MODEL);
     // With nothing on the path, the compiler cannot find its linker.
     let mut command = desk.command(&["grade", "class", "--out", "out", "--unconfined"]);
-    Ran::from(command.env("RUSTC", &crate::solutions::KIT.rustc).env("PATH", "/nowhere").output().unwrap())
-        .expect(2, &["ana: grader error", "linker"]);
+    Ran::from(
+        command.env("RUSTC", &crate::solutions::TOOLCHAIN.rustc).env("PATH", "/nowhere").output().unwrap(),
+    )
+    .expect(2, &["ana: grader error", "linker"]);
     assert_eq!(
         ["score", "starts", "status"].map(|column| grades(&desk)["ana"][column].clone()),
         ["", "error", "grader error"]

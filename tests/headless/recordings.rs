@@ -2,23 +2,27 @@
 
 use crate::common::{Desk, MODEL, edit};
 use crate::simulator::Simulator;
-use crate::solutions::KIT;
-use pong_lab::app::replay::{Frame, Playback, Recording};
-use pong_lab::app::{Plan, Session, Viewer};
+use crate::solutions::TOOLCHAIN;
+use pong_lab::app::replay::{Playback, RecordedFrame, Recording};
+use pong_lab::app::{Session, SessionOptions, Viewer};
 use pong_lab::arcade::level::{BUILT_IN, Listing};
-use pong_lab::engine::film::Film;
 use pong_lab::engine::settings::Settings;
+use pong_lab::engine::timeline::Timeline;
 use pong_lab::lab::{Key, Keys};
-use pong_lab::student::Workbench;
+use pong_lab::student::LiveBuild;
 use pong_lab::student::submission::Source;
 use std::path::Path;
 
 /// Plays with a mixture of keys and a pause, and returns the recording's text.
-fn record(desk: &Desk, level: &str, workbench: Option<Workbench>, frames: usize) -> String {
+fn record(desk: &Desk, level: &str, live_build: Option<LiveBuild>, frames: usize) -> String {
     let listing = Listing::find(Path::new(level)).unwrap();
-    let plan = Plan { record: Some(desk.path("game.rec")), workbench, ..Plan::new(listing.clone()) };
+    let options = SessionOptions {
+        record: Some(desk.path("game.rec")),
+        live_build,
+        ..SessionOptions::new(listing.clone())
+    };
     let mut simulator =
-        Simulator::new(Session::start(plan, listing.load().unwrap(), Settings::default()).unwrap(), 47);
+        Simulator::new(Session::start(options, listing.load().unwrap(), Settings::default()).unwrap(), 47);
     for frame in 0..frames {
         simulator.frame(Keys::NONE.holding([Key::W, Key::Right, Key::S, Key::Down, Key::A][frame / 13 % 5]));
         if frame == 5 {
@@ -77,7 +81,7 @@ fn a_students_recording_replays_on_their_game_and_notices_a_change() {
     record(
         &desk,
         "lab",
-        Some(Workbench::open(Source::load(&game).unwrap(), &game, KIT.clone()).unwrap()),
+        Some(LiveBuild::open(Source::load(&game).unwrap(), &game, TOOLCHAIN.clone()).unwrap()),
         12,
     );
     desk.pong(&["replay", "game.rec", "--verify"]).expect(0, &["replays exactly"]);
@@ -90,8 +94,8 @@ fn playback_can_go_back_further_than_it_remembers() {
     let recording = || Recording::parse("r", include_str!("../recordings/bricks.rec")).unwrap();
     let (frames, mut playback) = (recording().frames, Playback::new(recording()).unwrap());
     for index in [frames.len(), frames.len() - 1, 150, 149, 300, 1] {
-        let shot = playback.up_to(index).unwrap().last().unwrap();
-        assert_eq!(Frame::new(shot.dt, shot.keys, &shot.picture), frames[index - 1]);
+        let snapshot = playback.up_to(index).unwrap().last().unwrap();
+        assert_eq!(RecordedFrame::new(snapshot.dt, snapshot.keys, &snapshot.picture), frames[index - 1]);
     }
 }
 
@@ -99,7 +103,7 @@ fn playback_can_go_back_further_than_it_remembers() {
 fn the_viewer_pauses_steps_jumps_and_slows() {
     let desk = Desk::new();
     let recording = Recording::parse("r", &record(&desk, "lab", None, 99)).unwrap();
-    let court = recording.recipe.level.court();
+    let court = recording.config.level.court();
     let mut viewer =
         Simulator::new(Viewer::new(Box::new(Playback::new(recording).unwrap()), court, "caption"), 60);
     viewer.tap(&[Key::Space, Key::Home, Key::Right, Key::Right, Key::Right, Key::Left]).run(0.5);

@@ -2,22 +2,26 @@
 
 use crate::common::{Desk, LAB_LEVEL, MODEL, edit};
 use crate::simulator::Simulator;
-use crate::solutions::KIT;
-use pong_lab::app::{Choice, Menu, Plan, Session, SettingsPage};
+use crate::solutions::TOOLCHAIN;
+use pong_lab::app::{Choice, Menu, Session, SessionOptions, SettingsPage};
 use pong_lab::arcade::Strength;
 use pong_lab::arcade::level::Listing;
 use pong_lab::arcade::scores::Scores;
 use pong_lab::engine::settings::{Settings, SettingsFile};
 use pong_lab::lab::{Key, Playable, Role};
-use pong_lab::student::Workbench;
+use pong_lab::student::LiveBuild;
 use pong_lab::student::submission::Source;
 use std::path::Path;
 
-fn session(level: impl AsRef<Path>, settings: Settings, amend: impl FnOnce(&mut Plan)) -> Simulator<Session> {
+fn session(
+    level: impl AsRef<Path>,
+    settings: Settings,
+    amend: impl FnOnce(&mut SessionOptions),
+) -> Simulator<Session> {
     let listing = Listing::find(level.as_ref()).unwrap();
-    let mut plan = Plan::new(listing.clone());
-    amend(&mut plan);
-    Simulator::new(Session::start(plan, listing.load().unwrap(), settings).unwrap(), 60)
+    let mut options = SessionOptions::new(listing.clone());
+    amend(&mut options);
+    Simulator::new(Session::start(options, listing.load().unwrap(), settings).unwrap(), 60)
 }
 
 fn ball_x(simulator: &Simulator<Session>) -> f32 {
@@ -37,10 +41,14 @@ fn the_player_gets_ready_can_pause_and_is_told_how_long_the_rally_lasted() {
 
 #[test]
 fn autoplay_keeps_the_lab_going_and_game_speed_scales_it() {
-    assert!(session("lab", Settings::default(), |plan| plan.autoplay = true).run(60.0).screen.is_running());
+    assert!(
+        session("lab", Settings::default(), |options| options.autoplay = true).run(60.0).screen.is_running()
+    );
     let mut settings = Settings::default();
     settings.game_speed = 0.5;
-    assert!((ball_x(session("lab", settings, |plan| plan.autoplay = true).run(1.0)) - 654.5).abs() < 3.0);
+    assert!(
+        (ball_x(session("lab", settings, |options| options.autoplay = true).run(1.0)) - 654.5).abs() < 3.0
+    );
 }
 
 #[test]
@@ -49,8 +57,8 @@ fn a_result_screen_offers_a_retry_and_the_best_score_is_kept() {
     let text = "game = 'arcade'\nend.no_bricks = true\nballs = [{ size = 10, velocity = [500, 0] }]\n\
                 bricks = [{ x = 800, width = 20, height = 200, rows = ['2'] }]";
     let scores = Scores(desk.path("scores.toml"));
-    let mut game = session(desk.write("one.toml", text), Settings::default(), |plan| {
-        (plan.result_screen, plan.scores) = (true, Some(scores.clone()));
+    let mut game = session(desk.write("one.toml", text), Settings::default(), |options| {
+        (options.result_screen, options.scores) = (true, Some(scores.clone()));
     });
     game.run(10.0).shows("You scored 10").shows("new best score");
     game.tap(&[Key::Enter]).shows("Get ready").run(10.0).shows("Your best is 10");
@@ -62,7 +70,7 @@ fn a_result_screen_offers_a_retry_and_the_best_score_is_kept() {
 fn saving_a_level_reloads_it_and_a_bad_edit_keeps_the_last_good_one() {
     let desk = Desk::new();
     let mut game =
-        session(desk.write("mine.toml", LAB_LEVEL), Settings::default(), |plan| plan.autoplay = true);
+        session(desk.write("mine.toml", LAB_LEVEL), Settings::default(), |options| options.autoplay = true);
     desk.write("mine.toml", edit(LAB_LEVEL, "speed = 500", "sped = 500"));
     game.await_text("mine.toml:18:");
     let before = ball_x(game.shows("`sped`"));
@@ -79,9 +87,10 @@ fn saving_a_level_reloads_it_and_a_bad_edit_keeps_the_last_good_one() {
 fn a_students_errors_panics_and_hangs_are_shown_with_their_line_until_a_save_mends_them() {
     let desk = Desk::new();
     let path = desk.write("game.rs", "pub struct Game;\n\nfn (");
-    let workbench = Workbench::open(Source::load(&path).unwrap(), &path, KIT.clone()).unwrap();
-    let mut game =
-        session("lab", Settings::default(), |plan| (plan.workbench, plan.autoplay) = (Some(workbench), true));
+    let live_build = LiveBuild::open(Source::load(&path).unwrap(), &path, TOOLCHAIN.clone()).unwrap();
+    let mut game = session("lab", Settings::default(), |options| {
+        (options.live_build, options.autoplay) = (Some(live_build), true)
+    });
     game.await_text("game.rs:3:");
 
     let old = "self.move_ball(dt);";

@@ -1,9 +1,9 @@
 //! `pong check`.
 
 use super::args::{CheckArgs, Format, WindowArgs};
-use super::{Exit, prepare_kit, quoted, windowed};
+use super::{Exit, prepare_toolchain, quoted, windowed};
 use crate::app::Viewer;
-use crate::checklist::{Exam, Report, Rubric, Terminal, Trace};
+use crate::checklist::{Checker, Report, Rubric, Terminal, Trace};
 use crate::student::sandbox::Sandbox;
 use crate::student::submission::Source;
 use crate::support::interrupt;
@@ -49,14 +49,14 @@ fn examine(args: &CheckArgs, rubric: &Rubric, found: &Found) -> (Report, Option<
     // Confined where that is possible, so that a game behaves here as it will under `pong grade`.
     let sandbox =
         if args.marking.unconfined { Sandbox::default() } else { Sandbox::confined().unwrap_or_default() };
-    let exam = match found {
-        Ok(source) => {
-            prepare_kit().and_then(|kit| Exam::build(&kit, source, Sandbox { user: args.as_user, ..sandbox }))
-        }
-        Err(cause) => Ok(Exam::missing(cause)),
+    let checker = match found {
+        Ok(source) => prepare_toolchain().and_then(|toolchain| {
+            Checker::build(&toolchain, source, Sandbox { user: args.as_user, ..sandbox })
+        }),
+        Err(cause) => Ok(Checker::missing(cause)),
     };
-    match exam {
-        Ok(mut exam) => (exam.report(rubric), exam.latest_trace()),
+    match checker {
+        Ok(mut checker) => (checker.report(rubric), checker.latest_trace()),
         Err(error) => (Report::error(&error, rubric, found.as_ref().ok()), None),
     }
 }
@@ -95,15 +95,15 @@ fn watch(args: &CheckArgs, rubric: &Rubric, found: Found) -> Result<()> {
 }
 
 fn show(report: &Report, last_scenario: Option<Arc<Trace>>, window: &WindowArgs) -> Result<()> {
-    let outcome = &report.checks[0];
-    let mut viewer = match (outcome.failure.as_ref().zip(outcome.scene()), last_scenario) {
-        (Some((failure, scene)), _) => Viewer::of_failure(outcome.id, failure, scene),
-        (None, Some(trace)) if outcome.failure.is_none() && !trace.shots.is_empty() => {
+    let result = &report.checks[0];
+    let mut viewer = match (result.failure.as_ref().zip(result.fault_frame()), last_scenario) {
+        (Some((failure, fault_frame)), _) => Viewer::of_failure(result.id, failure, fault_frame),
+        (None, Some(trace)) if result.failure.is_none() && !trace.snapshots.is_empty() => {
             let caption =
-                format!("{} {}: {}\n{}", outcome.id, outcome.status.word(), outcome.message, trace.story);
-            Viewer::new(Box::new(trace.shots.clone()), trace.setup.court, &caption)
+                format!("{} {}: {}\n{}", result.id, result.status.word(), result.message, trace.story);
+            Viewer::new(Box::new(trace.snapshots.clone()), trace.setup.court, &caption)
         }
-        _ => return say!("There are no frames to show for `{}`.", outcome.id),
+        _ => return say!("There are no frames to show for `{}`.", result.id),
     };
     say!("Opening the scenario. Escape closes it.")?;
     windowed::show(window, &mut viewer)

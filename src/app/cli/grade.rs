@@ -1,7 +1,7 @@
 //! `pong grade`.
 
 use super::args::GradeArgs;
-use super::{Exit, prepare_kit};
+use super::{Exit, prepare_toolchain};
 use crate::checklist::Rubric;
 use crate::grading::{self, Graded, Grader, Import, Output, Roster, Standing};
 use crate::student::sandbox::Sandbox;
@@ -37,13 +37,13 @@ pub fn grade(args: &GradeArgs) -> Result<Exit> {
         false => Sandbox::confined()
             .map_err(|cause| anyhow!("students' code cannot be confined here: {cause:#}. {CHOICES}"))?,
     };
-    let kit = prepare_kit()?;
+    let toolchain = prepare_toolchain()?;
     let output = Output::open(&args.out)?;
 
     let style = ProgressStyle::with_template("Grading {wide_bar} {pos}/{len}, {eta} left")?;
     let progress = ProgressBar::new(students.len() as u64).with_style(style);
     progress.tick();
-    let grader = Grader { kit: &kit, sandbox, rubric: &rubric, output: &output };
+    let grader = Grader { toolchain: &toolchain, sandbox, rubric: &rubric, output: &output };
     let class = grader.grade_all(&students, &|| progress.inc(1));
     progress.finish_and_clear();
     let class = class?;

@@ -17,7 +17,7 @@ mod play;
 #[cfg_attr(not(feature = "window"), path = "windowless.rs")]
 mod windowed;
 
-use crate::student::{Kit, starter};
+use crate::student::{Toolchain, starter};
 use crate::support::{interrupt, text};
 use anyhow::Result;
 use args::{Cli, Command};
@@ -94,10 +94,11 @@ fn new(folder: &Path) -> Result<()> {
 }
 
 /// Readies the compiler. Child processes and scratch folders follow, so Ctrl-C must now be orderly.
-fn prepare_kit() -> Result<Kit> {
-    let kit = Kit::prepare(&Kit::cache_folder()?, &|step| _ = writeln!(io::stderr(), "{step}..."))?;
+fn prepare_toolchain() -> Result<Toolchain> {
+    let toolchain =
+        Toolchain::prepare(&Toolchain::cache_folder()?, &|step| _ = writeln!(io::stderr(), "{step}..."))?;
     interrupt::catch();
-    Ok(kit)
+    Ok(toolchain)
 }
 
 fn complain(error: &anyhow::Error) {

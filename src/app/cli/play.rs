@@ -1,14 +1,14 @@
 //! `pong play`, `pong timing` and `pong replay`.
 
 use super::args::{PlayArgs, ReplayArgs, WindowArgs};
-use super::{Exit, prepare_kit, windowed};
+use super::{Exit, prepare_toolchain, windowed};
 use crate::app::replay::{self, Playback, Recording};
-use crate::app::{Plan, Session, Viewer};
+use crate::app::{Session, SessionOptions, Viewer};
 use crate::arcade::level::Listing;
 use crate::arcade::scores::Scores;
 use crate::student::sandbox::Sandbox;
 use crate::student::submission::Source;
-use crate::student::{Program, Purpose, Workbench};
+use crate::student::{LiveBuild, Program, Purpose};
 use crate::support::text;
 use crate::timing_lab;
 use crate::timing_lab::TimingLab;
@@ -22,16 +22,23 @@ pub fn play(
     let (_, settings) = window.settings()?;
     let listing = Listing::find(&level)?;
     let level = listing.load()?;
-    let workbench = game.map(|path| {
+    let live_build = game.map(|path| {
         level.lab_setup()?;
-        Workbench::open(Source::load(&path)?, &path, prepare_kit()?)
+        LiveBuild::open(Source::load(&path)?, &path, prepare_toolchain()?)
     });
-    let workbench = workbench.transpose()?;
+    let live_build = live_build.transpose()?;
     // A student's window stays open, ready for their next save.
-    let result_screen = workbench.is_some();
-    let plan =
-        Plan { listing, strength, autoplay, record, workbench, result_screen, scores: Scores::of_user() };
-    let mut session = Session::start(plan, level, settings)?;
+    let result_screen = live_build.is_some();
+    let options = SessionOptions {
+        listing,
+        strength,
+        autoplay,
+        record,
+        live_build,
+        result_screen,
+        scores: Scores::of_user(),
+    };
+    let mut session = Session::start(options, level, settings)?;
     windowed::show(window, &mut session)?;
     session.conclude()?.iter().try_for_each(|line| say!("{line}"))
 }
@@ -48,12 +55,12 @@ pub fn replay(args: &ReplayArgs, window: &WindowArgs) -> Result<Exit> {
             .with_context(|| format!("{name} needs a student's game; --game says where it is"))?;
         // The path may come from someone else's file, so what it names is confined where that is possible.
         let built = Program::build(
-            &prepare_kit()?,
+            &prepare_toolchain()?,
             &source,
             Sandbox::confined().unwrap_or_default(),
             Purpose::Check,
         )?;
-        recording.recipe.program =
+        recording.config.program =
             Some(Arc::new(built.map_err(|errors| anyhow!("the game does not build:\n{errors}"))?));
     }
     let frames = text::count(recording.frames.len(), "frame");
@@ -62,7 +69,7 @@ pub fn replay(args: &ReplayArgs, window: &WindowArgs) -> Result<Exit> {
     }
     if !args.verify {
         let (court, caption) =
-            (recording.recipe.level.court(), format!("A recording of {}", recording.recipe.level.name));
+            (recording.config.level.court(), format!("A recording of {}", recording.config.level.name));
         windowed::show(window, &mut Viewer::new(Box::new(Playback::new(recording)?), court, &caption))?;
         return Ok(Exit::Success);
     }

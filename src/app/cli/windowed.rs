@@ -1,7 +1,7 @@
 //! Opening the window, and what follows from each choice in the menu.
 
 use super::args::WindowArgs;
-use crate::app::{Choice, Menu, Plan, Session, SettingsPage};
+use crate::app::{Choice, Menu, Session, SessionOptions, SettingsPage};
 use crate::arcade::scores::Scores;
 use crate::engine::Screen;
 use crate::engine::frame_loop::FrameLoop;
@@ -22,9 +22,13 @@ pub fn menu(args: &WindowArgs) -> Result<()> {
         frames.run(&mut menu)?;
         match menu.take_choice() {
             Some(Choice::Play { listing, level, strength }) => {
-                let plan =
-                    Plan { strength, result_screen: true, scores: Scores::of_user(), ..Plan::new(listing) };
-                let mut session = Session::start(plan, *level, frames.settings().clone())?;
+                let options = SessionOptions {
+                    strength,
+                    result_screen: true,
+                    scores: Scores::of_user(),
+                    ..SessionOptions::new(listing)
+                };
+                let mut session = Session::start(options, *level, frames.settings().clone())?;
                 frames.run(&mut session)?;
                 session.conclude()?;
             }

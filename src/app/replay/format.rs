@@ -9,8 +9,8 @@
 //!
 //! A frame is its dt, its keys (`-` for none, `!` after one that is newly pressed) and a checksum.
 
-use crate::app::launch::Recipe;
-use crate::arcade::Options;
+use crate::app::launch::GameConfig;
+use crate::arcade::ArcadeOptions;
 use crate::arcade::level::Level;
 use crate::lab::{Canvas, Key, Keys, Role};
 use crate::support::files::{self, MIB};
@@ -30,22 +30,22 @@ const MAX_BYTES: u64 = 128 * MIB;
 const MAX_DT: f32 = 0.25;
 
 #[derive(Deserialize, Serialize)]
-struct Heading {
+struct RecordingHeading {
     level_name: String,
     level: String,
-    options: Options,
+    options: ArcadeOptions,
     /// The path given to `--game`.
     game: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Frame {
+pub struct RecordedFrame {
     pub dt: f32,
     pub keys: Keys,
     pub checksum: u32,
 }
 
-impl Frame {
+impl RecordedFrame {
     /// The checksum covers where the walls, paddles and balls are, so a new look spoils no recording.
     pub fn new(dt: f32, keys: Keys, picture: &Canvas) -> Self {
         let mut hasher = crc32fast::Hasher::new();
@@ -87,9 +87,9 @@ impl Frame {
 #[derive(Debug)]
 pub struct Recording {
     /// A student's game is not in the file: whoever plays this back adds the program.
-    pub recipe: Recipe,
+    pub config: GameConfig,
     pub game: Option<PathBuf>,
-    pub frames: Vec<Frame>,
+    pub frames: Vec<RecordedFrame>,
     /// Whether the file stops before `end`, as after a crash.
     pub cut_short: bool,
 }
@@ -111,17 +111,17 @@ impl Recording {
         );
 
         let (line, number) = lines.next().unwrap_or(("", 2));
-        let heading: Heading = serde_json::from_str(line)
+        let heading: RecordingHeading = serde_json::from_str(line)
             .with_context(|| format!("{name}:{number}: its level is damaged or cut off"))?;
         ensure!(heading.level.len() as u64 <= 3 * MIB, "{name}:{number}: its level is too large");
         let level = Level::parse(TomlFile::new(heading.level_name, heading.level));
         let level = level.with_context(|| format!("{name}:{number}: its level cannot be played"))?;
 
-        let recipe = Recipe { level, options: heading.options, program: None };
-        let mut recording = Self { recipe, game: heading.game, frames: Vec::new(), cut_short: true };
+        let config = GameConfig { level, options: heading.options, program: None };
+        let mut recording = Self { config, game: heading.game, frames: Vec::new(), cut_short: true };
         for (line, number) in lines {
             ensure!(recording.cut_short, "{name}:{number}: nothing may follow `end`");
-            match Frame::parse(line, recording.game.is_some()) {
+            match RecordedFrame::parse(line, recording.game.is_some()) {
                 Ok(frame) => recording.frames.push(frame),
                 Err(_) if line.trim().eq_ignore_ascii_case("end") => recording.cut_short = false,
                 // Half a last line is where the cut fell.
@@ -140,19 +140,23 @@ pub struct Recorder {
 }
 
 impl Recorder {
-    pub fn create(path: &Path, recipe: &Recipe, game: Option<&Path>) -> Result<Self> {
-        let TomlFile { name, text } = recipe.level.file.clone();
+    pub fn create(path: &Path, config: &GameConfig, game: Option<&Path>) -> Result<Self> {
+        let TomlFile { name, text } = config.level.file.clone();
         // Recordings get passed around, so the level's folder is left out.
         let level_name = Path::new(&name).file_name().unwrap_or_default().display().to_string();
-        let heading =
-            Heading { level_name, level: text, options: recipe.options, game: game.map(Path::to_owned) };
+        let heading = RecordingHeading {
+            level_name,
+            level: text,
+            options: config.options,
+            game: game.map(Path::to_owned),
+        };
         let mut recorder =
             Self { path: path.to_owned(), file: files::create_output(path, &format!("{KIND} {VERSION}"))? };
         recorder.write(&(serde_json::to_string(&heading)? + "\n"))?;
         Ok(recorder)
     }
 
-    pub fn record(&mut self, frame: Frame) -> Result<()> {
+    pub fn record(&mut self, frame: RecordedFrame) -> Result<()> {
         self.write(&frame.line())
     }
 

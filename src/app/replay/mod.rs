@@ -3,5 +3,5 @@
 mod format;
 mod playback;
 
-pub use format::{Frame, Recorder, Recording};
+pub use format::{RecordedFrame, Recorder, Recording};
 pub use playback::{Playback, first_difference};

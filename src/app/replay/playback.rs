@@ -1,8 +1,8 @@
 //! Playing a recording again: to verify it, or to look through it.
 
-use super::{Frame, Recording};
+use super::{RecordedFrame, Recording};
 use crate::app::launch::Running;
-use crate::engine::film::{Film, Shot};
+use crate::engine::timeline::{Snapshot, Timeline};
 use crate::support::interrupt;
 use anyhow::Result;
 
@@ -11,10 +11,11 @@ const REMEMBERED: usize = 240;
 
 /// The number of the first frame, counted from 1, that comes out differently now, and how.
 pub fn first_difference(recording: &Recording) -> Result<Option<(usize, String)>> {
-    let mut game = recording.recipe.start()?;
+    let mut game = recording.config.start()?;
     for (recorded, number) in recording.frames.iter().zip(1..) {
         interrupt::check()?;
-        let now = Frame::new(recorded.dt, recorded.keys, &game.step(recorded.dt, recorded.keys)).checksum;
+        let now =
+            RecordedFrame::new(recorded.dt, recorded.keys, &game.step(recorded.dt, recorded.keys)).checksum;
         if let Some(fault) = game.fault() {
             return Ok(Some((number, fault)));
         }
@@ -31,39 +32,41 @@ pub fn first_difference(recording: &Recording) -> Result<Option<(usize, String)>
 pub struct Playback {
     recording: Recording,
     game: Running,
-    /// The latest shots, and the number of the last of them.
-    shots: Vec<Shot>,
+    /// The latest snapshots, and the number of the last of them.
+    snapshots: Vec<Snapshot>,
     played: usize,
 }
 
 impl Playback {
     pub fn new(recording: Recording) -> Result<Self> {
-        let (game, shots) = rewound(&recording)?;
-        Ok(Self { recording, game, shots, played: 0 })
+        let (game, snapshots) = rewound(&recording)?;
+        Ok(Self { recording, game, snapshots, played: 0 })
     }
 }
 
-fn rewound(recording: &Recording) -> Result<(Running, Vec<Shot>)> {
-    let game = recording.recipe.start()?;
-    let first = Shot { picture: game.picture(), ..Shot::default() };
+fn rewound(recording: &Recording) -> Result<(Running, Vec<Snapshot>)> {
+    let game = recording.config.start()?;
+    let first = Snapshot { picture: game.picture(), ..Snapshot::default() };
     Ok((game, vec![first]))
 }
 
-impl Film for Playback {
+impl Timeline for Playback {
     fn last(&self) -> usize {
         self.recording.frames.len()
     }
 
-    fn up_to(&mut self, index: usize) -> Result<&[Shot]> {
-        if index + self.shots.len() <= self.played {
-            (self.game, self.shots) = rewound(&self.recording)?;
+    fn up_to(&mut self, index: usize) -> Result<&[Snapshot]> {
+        if index + self.snapshots.len() <= self.played {
+            (self.game, self.snapshots) = rewound(&self.recording)?;
             self.played = 0;
         }
-        for &Frame { dt, keys, .. } in self.recording.frames.get(self.played..index).unwrap_or_default() {
-            self.shots.push(Shot { dt, keys, picture: self.game.step(dt, keys) });
-            self.shots.drain(..self.shots.len().saturating_sub(REMEMBERED));
+        for &RecordedFrame { dt, keys, .. } in
+            self.recording.frames.get(self.played..index).unwrap_or_default()
+        {
+            self.snapshots.push(Snapshot { dt, keys, picture: self.game.step(dt, keys) });
+            self.snapshots.drain(..self.snapshots.len().saturating_sub(REMEMBERED));
             self.played += 1;
         }
-        Ok(&self.shots[..self.shots.len() - (self.played - index)])
+        Ok(&self.snapshots[..self.snapshots.len() - (self.played - index)])
     }
 }

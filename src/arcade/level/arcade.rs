@@ -16,11 +16,11 @@ const MAX_WALLS: usize = 200;
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct ArcadeFile {
-    court: Court,
-    walls: Vec<Area>,
-    goals: Vec<GoalEntry>,
-    paddles: Vec<Paddle>,
-    balls: Vec<Ball>,
+    court: CourtTable,
+    walls: Vec<AreaTable>,
+    goals: Vec<GoalTable>,
+    paddles: Vec<PaddleTable>,
+    balls: Vec<BallTable>,
     bricks: Vec<bricks::Block>,
     serve: Serve,
     speed_up: SpeedUp,
@@ -30,14 +30,14 @@ struct ArcadeFile {
 
 #[derive(Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct Court {
+struct CourtTable {
     width: f32,
     height: f32,
     wall_thickness: f32,
     net: bool,
 }
 
-impl Default for Court {
+impl Default for CourtTable {
     fn default() -> Self {
         Self { width: 1024.0, height: 768.0, wall_thickness: 15.0, net: false }
     }
@@ -45,7 +45,7 @@ impl Default for Court {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Area {
+struct AreaTable {
     x: Option<f32>,
     y: Option<f32>,
     width: f32,
@@ -54,14 +54,14 @@ struct Area {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct GoalEntry {
+struct GoalTable {
     edge: Edge,
     team: Option<u32>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Paddle {
+struct PaddleTable {
     x: Option<f32>,
     y: Option<f32>,
     width: f32,
@@ -72,12 +72,12 @@ struct Paddle {
     strength: Option<Strength>,
     moves: Option<Moves>,
     bounce: Option<Bounce>,
-    area: Option<Area>,
+    area: Option<AreaTable>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Ball {
+struct BallTable {
     x: Option<f32>,
     y: Option<f32>,
     size: f32,
@@ -88,7 +88,7 @@ struct Ball {
 
 pub fn parse(file: &TomlFile) -> Result<Rules> {
     let level: ArcadeFile = file.parse_without(super::HEADING)?;
-    let Court { width, height, wall_thickness, net } = level.court;
+    let CourtTable { width, height, wall_thickness, net } = level.court;
     let court = measures::court_size(file, width, height, wall_thickness)?;
     let reader = Reader { file, court };
 
@@ -141,7 +141,7 @@ impl Reader<'_> {
         items.iter().enumerate().map(|(index, item)| read(self, &format!("{name}.{index}"), item)).collect()
     }
 
-    fn area(&self, key: &str, area: &Area) -> Result<Rect> {
+    fn area(&self, key: &str, area: &AreaTable) -> Result<Rect> {
         let size = measures::size(self.file, key, area.width, area.height, self.court)?;
         measures::place(self.file, key, [area.x, area.y], size, self.court)
     }
@@ -151,13 +151,13 @@ impl Reader<'_> {
         Ok(usize::from(team == Some(2)))
     }
 
-    fn goal(&self, key: &str, goal: &GoalEntry) -> Result<Goal> {
+    fn goal(&self, key: &str, goal: &GoalTable) -> Result<Goal> {
         Ok(Goal { edge: goal.edge, team: self.team(key, goal.team)? })
     }
 
-    fn paddle(&self, key: &str, paddle: &Paddle) -> Result<PaddleRules> {
-        let &Paddle { x, y, width, height, speed, .. } = paddle;
-        let rect = self.area(key, &Area { x, y, width, height })?;
+    fn paddle(&self, key: &str, paddle: &PaddleTable) -> Result<PaddleRules> {
+        let &PaddleTable { x, y, width, height, speed, .. } = paddle;
+        let rect = self.area(key, &AreaTable { x, y, width, height })?;
         self.file.within(&format!("{key}.speed"), speed, 1.0..=MAX_SPEED)?;
         let area_key = format!("{key}.area");
         let area = paddle
@@ -178,7 +178,7 @@ impl Reader<'_> {
         })
     }
 
-    fn ball(&self, key: &str, ball: &Ball) -> Result<BallRules> {
+    fn ball(&self, key: &str, ball: &BallTable) -> Result<BallRules> {
         self.file.within(&format!("{key}.size"), ball.size, 1.0..=self.court.min_element() / 4.0)?;
         self.file.within(&format!("{key}.delay"), ball.delay, 0.0..=600.0)?;
         Ok(BallRules {

@@ -12,14 +12,14 @@ const MAX_SPEED: f32 = 100_000.0;
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct LabFile {
-    court: Court,
-    paddle: Paddle,
-    ball: Ball,
+    court: LabCourt,
+    paddle: LabPaddle,
+    ball: LabBall,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Court {
+struct LabCourt {
     width: f32,
     height: f32,
     wall_thickness: f32,
@@ -27,7 +27,7 @@ struct Court {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Paddle {
+struct LabPaddle {
     x: f32,
     y: Option<f32>,
     width: f32,
@@ -37,7 +37,7 @@ struct Paddle {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Ball {
+struct LabBall {
     x: Option<f32>,
     y: Option<f32>,
     size: f32,

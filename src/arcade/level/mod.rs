@@ -25,20 +25,21 @@ pub const BUILT_IN: &[(&str, &str)] = &[
     ("roam", include_str!("../../../levels/roam.toml")),
 ];
 
-/// The keys of [`Heading`], which both kinds of level share.
+/// The keys of [`LevelHeading`], which both kinds of level share.
 const HEADING: &[&str] = &["game", "name", "description"];
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Heading {
-    game: Option<Kind>,
+struct LevelHeading {
+    game: Option<GameKey>,
     name: Option<String>,
     description: String,
 }
 
+/// What the key `game` may say.
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Kind {
+enum GameKey {
     Lab,
     Arcade,
 }
@@ -47,44 +48,44 @@ enum Kind {
 pub struct Level {
     pub name: String,
     pub description: String,
-    pub rules: Rules,
+    pub kind: LevelKind,
     /// Kept so that a recording can carry its level.
     pub file: TomlFile,
 }
 
 #[derive(Clone, Debug)]
-pub enum Rules {
+pub enum LevelKind {
     Lab(Setup),
     Arcade(Box<crate::arcade::Rules>),
 }
 
 impl Level {
     pub fn parse(file: TomlFile) -> Result<Self> {
-        let heading: Heading = file.parse()?;
-        let Some(kind) = heading.game else {
+        let heading: LevelHeading = file.parse()?;
+        let Some(game) = heading.game else {
             return Err(file
                 .error("game", r#"`game` is missing. A level starts with game = "lab" or game = "arcade""#));
         };
-        let rules = match kind {
-            Kind::Arcade => Rules::Arcade(Box::new(arcade::parse(&file)?)),
-            Kind::Lab => Rules::Lab(lab::parse(&file)?),
+        let kind = match game {
+            GameKey::Arcade => LevelKind::Arcade(Box::new(arcade::parse(&file)?)),
+            GameKey::Lab => LevelKind::Lab(lab::parse(&file)?),
         };
         let name = text::one_line(&heading.name.unwrap_or_else(|| stem(Path::new(&file.name))));
-        Ok(Self { name, description: text::one_line(&heading.description), rules, file })
+        Ok(Self { name, description: text::one_line(&heading.description), kind, file })
     }
 
     pub fn court(&self) -> Vec2 {
-        match &self.rules {
-            Rules::Lab(setup) => setup.court,
-            Rules::Arcade(rules) => rules.court,
+        match &self.kind {
+            LevelKind::Lab(setup) => setup.court,
+            LevelKind::Arcade(rules) => rules.court,
         }
     }
 
-    /// The setup for a student's game, which can play no other kind of level.
+    /// The setup for a student's game, which can play no other game of level.
     pub fn lab_setup(&self) -> Result<&Setup> {
-        match &self.rules {
-            Rules::Lab(setup) => Ok(setup),
-            Rules::Arcade(_) => {
+        match &self.kind {
+            LevelKind::Lab(setup) => Ok(setup),
+            LevelKind::Arcade(_) => {
                 bail!("{} is an arcade level. --game needs one with game = \"lab\"", self.file.name)
             }
         }
@@ -92,9 +93,9 @@ impl Level {
 
     /// What the level means, a line for each part.
     pub fn describe(&self) -> Vec<String> {
-        match &self.rules {
-            Rules::Lab(setup) => meaning::of_lab(setup),
-            Rules::Arcade(rules) => meaning::of_arcade(rules),
+        match &self.kind {
+            LevelKind::Lab(setup) => meaning::of_lab(setup),
+            LevelKind::Arcade(rules) => meaning::of_arcade(rules),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::serve::{Target, arrival, closest, flight, pair, require_no_leap};
 use super::{ROUNDING, SINKING, rally, startup};
-use crate::checklist::{Bench, Finding, Script, Trace, Verdict, lab_setup};
+use crate::checklist::{Finding, Runner, Scenario, Trace, Verdict, lab_setup};
 use crate::lab::{Role, Setup};
 use glam::Vec2;
 use std::sync::Arc;
@@ -10,7 +10,7 @@ use std::sync::Arc;
 /// A ball may gain this share of its speed in a quarter of a second, as an extra.
 const SPEED_UP: f32 = 0.06;
 
-pub fn moves(bench: &mut Bench) -> Verdict {
+pub fn moves(runner: &mut Runner) -> Verdict {
     let trials = [
         ([300.0, -235.0], 12, 0.016),
         ([-420.0, 180.0], 7, 0.033),
@@ -21,8 +21,8 @@ pub fn moves(bench: &mut Bench) -> Verdict {
         let ball_velocity = Vec2::from(velocity);
         let story =
             format!("Ran {frames} frames at dt {dt}, with a ball velocity of {} px/s.", pair(ball_velocity));
-        let trace = bench.run(
-            Script::new(story, Setup { ball_velocity, ..lab_setup() }).draw().frames(frames, dt, None),
+        let trace = runner.run(
+            Scenario::new(story, Setup { ball_velocity, ..lab_setup() }).draw().frames(frames, dt, None),
         )?;
         let path = trace.path(Role::Ball)?;
         let (moved, expected) = (path[frames].pos - path[0].pos, ball_velocity * dt * frames as f32);
@@ -37,14 +37,14 @@ pub fn moves(bench: &mut Bench) -> Verdict {
     Ok(())
 }
 
-pub fn wall_bounce(bench: &mut Bench) -> Verdict {
+pub fn wall_bounce(runner: &mut Runner) -> Verdict {
     const DT: f32 = 0.016;
-    let second_court = if startup::follows_setup(bench)? { startup::other_setup } else { lab_setup };
+    let second_court = if startup::follows_setup(runner)? { startup::other_setup } else { lab_setup };
     let near = Target::walls(240.0).map(|wall| (wall, 35.0, 26));
     let far = Target::walls_of(second_court, -150.0).map(|wall| (wall, 131.0, 41));
     for (wall, gap, frames) in near.into_iter().chain(far) {
-        let script = wall.serve(bench, gap, 400.0, &format!("at the {}, at dt {DT}", wall.name));
-        let trace = bench.run(script.frames(frames, DT, None))?;
+        let scenario = wall.serve(runner, gap, 400.0, &format!("at the {}, at dt {DT}", wall.name));
+        let trace = runner.run(scenario.frames(frames, DT, None))?;
         let path = flight(&trace)?;
         require_no_leap(&trace, &path, &wall)?;
         let turn = closest(&path, &wall);
@@ -69,23 +69,23 @@ pub fn wall_bounce(bench: &mut Bench) -> Verdict {
 }
 
 /// Long frames that end deep in each surface, followed by short ones.
-fn deep_hits(bench: &mut Bench) -> Verdict<Vec<(Target, Arc<Trace>)>> {
+fn deep_hits(runner: &mut Runner) -> Verdict<Vec<(Target, Arc<Trace>)>> {
     let walls = Target::walls(120.0).map(|wall| (wall, 700.0));
     let mut hits = Vec::new();
     for (target, speed) in walls.into_iter().chain([(Target::paddle(12.0), 400.0)]) {
         // A game that lets the ball sink in before it bounces needs the second long frame.
         for (long, frames) in [(1, "1 frame"), (2, "2 frames")] {
             let story = format!("at the {}, for {frames} at dt 0.033 and then 40 at 0.006", target.name);
-            let script = target.serve(bench, 2.0, speed, &story).frames(long, 0.033, None);
-            hits.push((target, bench.run(script.frames(40, 0.006, None))?));
+            let scenario = target.serve(runner, 2.0, speed, &story).frames(long, 0.033, None);
+            hits.push((target, runner.run(scenario.frames(40, 0.006, None))?));
         }
     }
     Ok(hits)
 }
 
-pub fn never_stuck(bench: &mut Bench) -> Verdict {
+pub fn never_stuck(runner: &mut Runner) -> Verdict {
     let mut unproven = None;
-    for (target, trace) in deep_hits(bench)? {
+    for (target, trace) in deep_hits(runner)? {
         let path = flight(&trace)?;
         let (before, end) = (target.gap(path[trace.last() - 15]), target.gap(path[trace.last()]));
         if end > 5.0 && end > before + 5.0 {
@@ -105,11 +105,11 @@ pub fn never_stuck(bench: &mut Bench) -> Verdict {
         .map_or(Ok(()), |name| Err(Finding::Blocked(format!("The ball must bounce off the {name} first."))))
 }
 
-pub fn no_overlap(bench: &mut Bench) -> Verdict {
-    let mut hits = deep_hits(bench)?;
+pub fn no_overlap(runner: &mut Runner) -> Verdict {
+    let mut hits = deep_hits(runner)?;
     let corner = Target::corner();
-    let script = corner.serve(bench, 5.0, 400.0, "into the top right corner, at dt 0.033");
-    hits.push((corner, bench.run(script.frames(4, 0.033, None))?));
+    let scenario = corner.serve(runner, 5.0, 400.0, "into the top right corner, at dt 0.033");
+    hits.push((corner, runner.run(scenario.frames(4, 0.033, None))?));
 
     for (target, trace) in hits {
         let path = flight(&trace)?;
@@ -125,5 +125,5 @@ pub fn no_overlap(bench: &mut Bench) -> Verdict {
             }
         }
     }
-    rally::require_a_return(bench)
+    rally::require_a_return(runner)
 }

@@ -1,6 +1,6 @@
 //! The frame limit, delta time and its cap, on the simulated clock.
 
-use crate::checklist::{Bench, Finding, Script, Trace, Verdict, lab_setup};
+use crate::checklist::{Finding, Runner, Scenario, Trace, Verdict, lab_setup};
 use crate::engine::pacing::LAB_MAX_DT;
 use std::sync::Arc;
 
@@ -10,8 +10,8 @@ const WHOLE_MS: f32 = 1.1;
 const WARM_UP: usize = 2;
 
 /// One judged frame, in milliseconds.
-struct Frame {
-    shot: usize,
+struct TimedFrame {
+    snapshot: usize,
     work: f32,
     waited: f32,
     lasted: f32,
@@ -19,25 +19,25 @@ struct Frame {
 }
 
 /// Runs frames whose work takes the given times.
-fn run(bench: &mut Bench, story: &str, works: &[f32]) -> Verdict<(Arc<Trace>, Vec<Frame>)> {
-    let script = |whole_frames: bool| {
-        [1.0; WARM_UP].iter().chain(works).fold(Script::new(story, lab_setup()), |script, &work| {
-            let script = script.delta_time(work);
-            if whole_frames { script.frames(1, 0.016, None) } else { script }
+fn run(runner: &mut Runner, story: &str, works: &[f32]) -> Verdict<(Arc<Trace>, Vec<TimedFrame>)> {
+    let scenario = |whole_frames: bool| {
+        [1.0; WARM_UP].iter().chain(works).fold(Scenario::new(story, lab_setup()), |scenario, &work| {
+            let scenario = scenario.delta_time(work);
+            if whole_frames { scenario.frames(1, 0.016, None) } else { scenario }
         })
     };
-    let trace = match bench.run(script(true)) {
+    let trace = match runner.run(scenario(true)) {
         // A fault elsewhere in the frame belongs to another group.
         Err(Finding::Failed(failure)) if failure.broke_in != Some("delta_time") => {
-            bench.run(script(false))?
+            runner.run(scenario(false))?
         }
         other => other?,
     };
-    let frames = works.iter().zip(WARM_UP..).map(|(&work, shot)| {
-        let (before, timing) = (trace.timings[shot - 1], trace.timings[shot]);
+    let frames = works.iter().zip(WARM_UP..).map(|(&work, snapshot)| {
+        let (before, timing) = (trace.timings[snapshot - 1], trace.timings[snapshot]);
         let since = |time| timing.returned.saturating_sub(time).as_secs_f32() * 1e3;
-        Frame {
-            shot,
+        TimedFrame {
+            snapshot,
             work,
             waited: since(timing.called),
             lasted: since(before.returned),
@@ -48,9 +48,9 @@ fn run(bench: &mut Bench, story: &str, works: &[f32]) -> Verdict<(Arc<Trace>, Ve
     Ok((trace, frames))
 }
 
-pub fn frame_limit(bench: &mut Bench) -> Verdict {
+pub fn frame_limit(runner: &mut Runner) -> Verdict {
     let works = [1.0, 1.0, 4.0, 4.0, 9.0, 9.0, 13.0, 2.0, 6.0, 11.0];
-    let (trace, frames) = run(bench, "Ran quick frames, with 1 to 13 ms of work in each.", &works)?;
+    let (trace, frames) = run(runner, "Ran quick frames, with 1 to 13 ms of work in each.", &works)?;
     for frame in &frames {
         lasts_a_frame(&trace, frame)?;
     }
@@ -61,52 +61,54 @@ pub fn frame_limit(bench: &mut Bench) -> Verdict {
     }
 
     let works = [20.0, 27.0, 200.0, 1.0, 1.0, 1.0];
-    let (trace, frames) = run(bench, "Ran frames with 20, 27 and 200 ms of work, then quick ones.", &works)?;
+    let (trace, frames) = run(runner, "Ran frames with 20, 27 and 200 ms of work, then quick ones.", &works)?;
     if let Some(slow) = frames[..3].iter().find(|frame| frame.waited > WHOLE_MS) {
         let saw = format!("After {} ms of work it waited {:.1} ms more.", slow.work, slow.waited);
-        return Err(trace.failure(slow.shot, "A frame that is already late does not wait.", saw).into());
+        return Err(trace.failure(slow.snapshot, "A frame that is already late does not wait.", saw).into());
     }
     // One frame may be short while the limiter recovers. More would be a burst.
     frames[4..].iter().try_for_each(|frame| lasts_a_frame(&trace, frame))
 }
 
-fn lasts_a_frame(trace: &Arc<Trace>, frame: &Frame) -> Verdict {
+fn lasts_a_frame(trace: &Arc<Trace>, frame: &TimedFrame) -> Verdict {
     if (16.0 - WHOLE_MS..=17.0 + WHOLE_MS).contains(&frame.lasted) {
         return Ok(());
     }
-    let Frame { work, waited, lasted, .. } = frame;
+    let TimedFrame { work, waited, lasted, .. } = frame;
     let saw =
         format!("After {work} ms of work it waited {waited:.1} ms, so the frame lasted {lasted:.1} ms.");
-    Err(trace.failure(frame.shot, "A quick frame lasts 16 to 17 ms in all.", saw).into())
+    Err(trace.failure(frame.snapshot, "A quick frame lasts 16 to 17 ms in all.", saw).into())
 }
 
-pub fn delta_time(bench: &mut Bench) -> Verdict {
+pub fn delta_time(runner: &mut Runner) -> Verdict {
     let works = [19.0, 30.0, 23.0, 3.0, 3.0, 26.0, 8.0];
-    let (trace, frames) = run(bench, "Ran frames with 3 to 30 ms of work in each.", &works)?;
+    let (trace, frames) = run(runner, "Ran frames with 3 to 30 ms of work in each.", &works)?;
     for frame in frames {
         // A faulty limiter can make a frame longer than the cap. With or without the cap, dt is then true.
         let accepted = [frame.lasted, frame.lasted.min(LAB_MAX_DT * 1e3)];
         if !accepted.iter().any(|ms| (frame.dt - ms).abs() <= WHOLE_MS) {
             let expected = format!("dt is {:.4}, because {:.1} ms passed.", accepted[1] / 1e3, frame.lasted);
-            return Err(trace.failure(frame.shot, expected, format!("dt was {:.4}.", frame.dt / 1e3)).into());
+            return Err(trace
+                .failure(frame.snapshot, expected, format!("dt was {:.4}.", frame.dt / 1e3))
+                .into());
         }
     }
     Ok(())
 }
 
-pub fn dt_cap(bench: &mut Bench) -> Verdict {
+pub fn dt_cap(runner: &mut Runner) -> Verdict {
     let story = "Stalled the game for 40 ms, 100 ms and 5 s, then ran quick frames.";
-    let (trace, frames) = run(bench, story, &[40.0, 100.0, 5000.0, 2.0, 2.0])?;
+    let (trace, frames) = run(runner, story, &[40.0, 100.0, 5000.0, 2.0, 2.0])?;
     // 1/30 s is near enough.
     if let Some(stalled) = frames[..3].iter().find(|frame| !(32.5..=33.4).contains(&frame.dt)) {
         let saw = format!("After {} ms, dt was {:.4}.", stalled.work, stalled.dt / 1e3);
-        return Err(trace.failure(stalled.shot, "dt after a stall is 0.033.", saw).into());
+        return Err(trace.failure(stalled.snapshot, "dt after a stall is 0.033.", saw).into());
     }
     match &frames[4] {
         quick if quick.dt <= quick.lasted + WHOLE_MS => Ok(()),
         quick => {
             let saw = format!("After a frame of {:.1} ms, dt was {:.4}.", quick.lasted, quick.dt / 1e3);
-            Err(trace.failure(quick.shot, "The cap applies to long frames only.", saw).into())
+            Err(trace.failure(quick.snapshot, "The cap applies to long frames only.", saw).into())
         }
     }
 }

@@ -11,7 +11,7 @@ mod serve;
 mod startup;
 mod tidiness;
 
-use super::bench::Bench;
+use super::runner::Runner;
 use super::trace::Verdict;
 use crate::student::submission::Source;
 use crate::support::text;
@@ -40,7 +40,7 @@ pub struct Check {
 
 #[derive(Debug)]
 pub(super) enum Test {
-    Behaviour(fn(&mut Bench) -> Verdict),
+    Behaviour(fn(&mut Runner) -> Verdict),
     Files(fn(&Source) -> Verdict),
 }
 

@@ -1,7 +1,7 @@
 //! The paddle and its keys.
 
 use super::{ROUNDING, startup};
-use crate::checklist::{Bench, Finding, Script, Verdict, lab_setup};
+use crate::checklist::{Finding, Runner, Scenario, Verdict, lab_setup};
 use crate::lab::{Key, Rect, Role, Setup};
 use glam::Vec2;
 
@@ -22,21 +22,21 @@ fn movement(pixels: f32) -> String {
     }
 }
 
-pub fn keys(bench: &mut Bench) -> Verdict {
-    steers(bench, Key::W, -1.0)?;
-    steers(bench, Key::S, 1.0)
+pub fn keys(runner: &mut Runner) -> Verdict {
+    steers(runner, Key::W, -1.0)?;
+    steers(runner, Key::S, 1.0)
 }
 
-pub fn arrow_keys(bench: &mut Bench) -> Verdict {
-    steers(bench, Key::Up, -1.0)?;
-    steers(bench, Key::Down, 1.0)
+pub fn arrow_keys(runner: &mut Runner) -> Verdict {
+    steers(runner, Key::Up, -1.0)?;
+    steers(runner, Key::Down, 1.0)
 }
 
-fn steers(bench: &mut Bench, key: Key, sign: f32) -> Verdict {
+fn steers(runner: &mut Runner, key: Key, sign: f32) -> Verdict {
     let (name, way) = (key.name(), if sign < 0.0 { "up" } else { "down" });
     let story = format!("Ran 3 frames with no key, 6 with {name} held and 5 after letting go, at dt 0.016.");
-    let script = Script::new(story, quiet_court()).draw().frames(3, 0.016, None);
-    let trace = bench.run(script.frames(6, 0.016, Some(key)).frames(5, 0.016, None))?;
+    let scenario = Scenario::new(story, quiet_court()).draw().frames(3, 0.016, None);
+    let trace = runner.run(scenario.frames(6, 0.016, Some(key)).frames(5, 0.016, None))?;
     let path = trace.path(Role::Paddle)?;
     let moved = |from: usize, to: usize| path[to].top() - path[from].top();
     let fail = |from: usize, to: usize, expected: String, by: f32| {
@@ -56,15 +56,15 @@ fn steers(bench: &mut Bench, key: Key, sign: f32) -> Verdict {
     Ok(())
 }
 
-pub fn speed(bench: &mut Bench) -> Verdict {
+pub fn speed(runner: &mut Runner) -> Verdict {
     let trials = [(Key::S, 500.0, 8, 0.033), (Key::W, 500.0, 30, 0.003), (Key::S, 320.0, 20, 0.0075)];
     for (key, paddle_speed, frames, dt) in trials {
         let story = format!(
             "Held {} for {frames} frames at dt {dt}, with a speed of {paddle_speed} px/s.",
             key.name()
         );
-        let script = Script::new(story, Setup { paddle_speed, ..quiet_court() });
-        let trace = bench.run(script.draw().frames(frames, dt, Some(key)))?;
+        let scenario = Scenario::new(story, Setup { paddle_speed, ..quiet_court() });
+        let trace = runner.run(scenario.draw().frames(frames, dt, Some(key)))?;
         let path = trace.path(Role::Paddle)?;
         let (moved, expected) = (path[frames].top() - path[0].top(), paddle_speed * dt * frames as f32);
         if (moved.abs() - expected).abs() > ROUNDING + expected * 0.02 {
@@ -77,15 +77,15 @@ pub fn speed(bench: &mut Bench) -> Verdict {
     Ok(())
 }
 
-pub fn in_update(bench: &mut Bench) -> Verdict {
+pub fn in_update(runner: &mut Runner) -> Verdict {
     for key in [Key::W, Key::S] {
         let story = format!(
             "Called `process_input` 3 times with {} held and drew, then called `update`.",
             key.name()
         );
-        let script = Script::new(story, quiet_court()).frames(1, 0.016, None);
-        let script = (0..3).fold(script, |script, _| script.input(Some(key))).draw();
-        let trace = bench.run(script.update(0.016).draw())?;
+        let scenario = Scenario::new(story, quiet_court()).frames(1, 0.016, None);
+        let scenario = (0..3).fold(scenario, |scenario, _| scenario.input(Some(key))).draw();
+        let trace = runner.run(scenario.update(0.016).draw())?;
         let path = trace.path(Role::Paddle)?;
         if path[1] != path[0] {
             let saw = format!("It {} without an `update`.", movement(path[1].top() - path[0].top()));
@@ -101,10 +101,10 @@ pub fn in_update(bench: &mut Bench) -> Verdict {
     Ok(())
 }
 
-pub fn on_screen(bench: &mut Bench) -> Verdict {
+pub fn on_screen(runner: &mut Runner) -> Verdict {
     const HELD: usize = 45;
     let other = Setup { ball_velocity: quiet_court().ball_velocity, ..startup::other_setup() };
-    let other = if startup::follows_setup(bench)? { other } else { quiet_court() };
+    let other = if startup::follows_setup(runner)? { other } else { quiet_court() };
     let courts = [(quiet_court(), 0.033), (other, 0.023)];
     for ((setup, dt), (key, back)) in
         courts.iter().flat_map(|court| [(Key::W, Key::S), (Key::S, Key::W)].map(|keys| (court.clone(), keys)))
@@ -113,8 +113,8 @@ pub fn on_screen(bench: &mut Bench) -> Verdict {
         let story = format!(
             "Held {held} for {HELD} frames at dt {dt}, then {then} for 4. The paddle was {tall} px tall and the court {court}."
         );
-        let script = Script::new(story, setup).draw();
-        let trace = bench.run(script.frames(HELD, dt, Some(key)).frames(4, dt, Some(back)))?;
+        let scenario = Scenario::new(story, setup).draw();
+        let trace = runner.run(scenario.frames(HELD, dt, Some(key)).frames(4, dt, Some(back)))?;
         let (path, height) = (trace.path(Role::Paddle)?, trace.setup.court.y);
         let margin = |paddle: Rect| paddle.top().min(height - paddle.bottom());
         let span = |paddle: Rect| format!("y = {:.1} to {:.1}", paddle.top(), paddle.bottom());

@@ -2,7 +2,7 @@
 
 use super::serve::{Target, arrival, closest, flight, require_no_leap};
 use super::{ROUNDING, startup};
-use crate::checklist::{Bench, Finding, Script, Trace, Verdict, lab_setup};
+use crate::checklist::{Finding, Runner, Scenario, Trace, Verdict, lab_setup};
 use crate::lab::{Key, Rect, Role, Setup};
 use glam::Vec2;
 use std::sync::Arc;
@@ -11,12 +11,12 @@ use std::sync::Arc;
 const LATEST_LOSS: f32 = 100.0;
 
 /// Sends the ball at the paddle from `gap` px away, and lets it travel for 90 px more than that.
-fn send(bench: &mut Bench, offset: f32, gap: f32, speed: f32, dt: f32) -> Verdict<(Target, Arc<Trace>)> {
+fn send(runner: &mut Runner, offset: f32, gap: f32, speed: f32, dt: f32) -> Verdict<(Target, Arc<Trace>)> {
     let target = Target::paddle(offset);
     let side = if offset < 0.0 { "above" } else { "below" };
     let story = format!("towards a point {} px {side} the paddle's middle, at dt {dt}", offset.abs());
-    let script = target.serve(bench, gap, speed, &story);
-    Ok((target, bench.run(script.frames(((gap + 90.0) / speed / dt) as usize, dt, None))?))
+    let scenario = target.serve(runner, gap, speed, &story);
+    Ok((target, runner.run(scenario.frames(((gap + 90.0) / speed / dt) as usize, dt, None))?))
 }
 
 /// The frame in which the ball turned back. A fresh serve from the centre is no return.
@@ -41,39 +41,39 @@ fn is_returned((target, trace): (Target, Arc<Trace>)) -> Verdict {
     Err(trace.failure(arrival(&path, &target) + 1, expected, saw).marking(target.touching).into())
 }
 
-fn easy_hit(bench: &mut Bench) -> Verdict<(Target, Arc<Trace>)> {
-    send(bench, 10.0, 20.0, 300.0, 0.008)
+fn easy_hit(runner: &mut Runner) -> Verdict<(Target, Arc<Trace>)> {
+    send(runner, 10.0, 20.0, 300.0, 0.008)
 }
 
 /// A paddle that returns nothing has not let a miss go by.
-pub fn require_a_return(bench: &mut Bench) -> Verdict {
+pub fn require_a_return(runner: &mut Runner) -> Verdict {
     let blocked = || Finding::Blocked("The paddle must return a ball first: see `paddle-bounce`.".to_owned());
-    easy_hit(bench).and_then(is_returned).map_err(|finding| match finding {
+    easy_hit(runner).and_then(is_returned).map_err(|finding| match finding {
         Finding::Error(_) => finding,
         _ => blocked(),
     })
 }
 
-pub fn paddle_bounce(bench: &mut Bench) -> Verdict {
-    is_returned(easy_hit(bench)?)?;
+pub fn paddle_bounce(runner: &mut Runner) -> Verdict {
+    is_returned(easy_hit(runner)?)?;
     // At the largest dt the ball moves 13 px a frame. The gaps spread where those steps land.
     for (offset, gap) in
         [(-36.0, 14.0), (36.0, 16.5), (-15.0, 19.0), (22.0, 21.5), (0.0, 24.0), (-28.0, 26.0)]
     {
-        is_returned(send(bench, offset, gap, 400.0, 0.033)?)?;
+        is_returned(send(runner, offset, gap, 400.0, 0.033)?)?;
     }
-    is_returned(send(bench, 30.0, 22.0, 300.0, 0.016)?)?;
+    is_returned(send(runner, 30.0, 22.0, 300.0, 0.016)?)?;
 
-    if startup::follows_setup(bench)? {
+    if startup::follows_setup(runner)? {
         let target = Target::paddle_of(startup::other_setup, 42.0);
-        let script = target.serve(bench, 20.0, 300.0, "at the paddle's lower half");
-        is_returned((target, bench.run(script.frames(24, 0.016, None))?))?;
-        keeps_a_rally(bench)?;
+        let scenario = target.serve(runner, 20.0, 300.0, "at the paddle's lower half");
+        is_returned((target, runner.run(scenario.frames(24, 0.016, None))?))?;
+        keeps_a_rally(runner)?;
     }
 
     let target = Target::paddle(150.0);
-    let script = target.serve(bench, 120.0, 300.0, "and held S for 0.3 s, to put the paddle in its way");
-    match bench.run(script.frames(10, 0.03, Some(Key::S)).frames(14, 0.03, None)) {
+    let scenario = target.serve(runner, 120.0, 300.0, "and held S for 0.3 s, to put the paddle in its way");
+    match runner.run(scenario.frames(10, 0.03, Some(Key::S)).frames(14, 0.03, None)) {
         Ok(trace) if trace.path(Role::Paddle).is_ok_and(|path| level_with(&path[10..], &target)) => {
             is_returned((target, trace))
         }
@@ -84,17 +84,17 @@ pub fn paddle_bounce(bench: &mut Bench) -> Verdict {
 }
 
 /// A paddle from wall to wall cannot be missed, whatever angle the game returns the ball at.
-fn keeps_a_rally(bench: &mut Bench) -> Verdict {
+fn keeps_a_rally(runner: &mut Runner) -> Verdict {
     let lab = lab_setup();
     let (paddle, ball) =
         (Rect::xywh(10.0, 15.0, 15.0, 738.0), Rect::new(lab.ball.pos.with_x(50.0), lab.ball.size));
     let setup =
         Setup { court: lab.court.with_x(240.0), paddle, ball, ball_velocity: Vec2::new(-300.0, 10.0), ..lab };
     let story = "Played a short rally on a court 240 px wide, with a paddle that reaches from wall to wall.";
-    let trace = bench.run(Script::new(story, setup).draw().frames(50, 0.033, None))?;
+    let trace = runner.run(Scenario::new(story, setup).draw().frames(50, 0.033, None))?;
     match flight(&trace)?.iter().position(|ball| ball.right() < 0.0).or(trace.ended) {
         Some(frame)
-            if trace.shots[frame.saturating_sub(1)]
+            if trace.snapshots[frame.saturating_sub(1)]
                 .first(Role::Ball)
                 .is_some_and(|ball| ball.left() < paddle.left()) =>
         {
@@ -114,14 +114,14 @@ fn level_with(paddles: &[Rect], target: &Target) -> bool {
     paddles.iter().all(|paddle| (paddle.center().y - target.touching.center().y).abs() < 20.0)
 }
 
-pub fn paddle_edge(bench: &mut Bench) -> Verdict {
+pub fn paddle_edge(runner: &mut Runner) -> Verdict {
     // The ball's centre is past the paddle's end, and only 4 px of it touch.
-    [-53.5, 53.5].into_iter().try_for_each(|offset| is_returned(send(bench, offset, 20.0, 300.0, 0.008)?))
+    [-53.5, 53.5].into_iter().try_for_each(|offset| is_returned(send(runner, offset, 20.0, 300.0, 0.008)?))
 }
 
-pub fn paddle_miss(bench: &mut Bench) -> Verdict {
+pub fn paddle_miss(runner: &mut Runner) -> Verdict {
     for offset in [-80.0, 80.0, -220.0, 220.0] {
-        let (target, trace) = send(bench, offset, 20.0, 300.0, 0.016)?;
+        let (target, trace) = send(runner, offset, 20.0, 300.0, 0.016)?;
         let path = flight(&trace)?;
         // A turn at the very edge of the screen is a fourth wall, and `loss` deals with that.
         if let Some(frame) = turn(&path, &target).filter(|&frame| path[frame].left() > 6.0) {
@@ -134,16 +134,16 @@ pub fn paddle_miss(bench: &mut Bench) -> Verdict {
             return Err(failure.marking(path[frame].moved(trace.setup.ball_velocity * 3.0 * 0.016)).into());
         }
     }
-    require_a_return(bench)
+    require_a_return(runner)
 }
 
-pub fn no_late_save(bench: &mut Bench) -> Verdict {
+pub fn no_late_save(runner: &mut Runner) -> Verdict {
     let lab = lab_setup();
     let (paddle, ball) =
         (lab.paddle.moved(Vec2::X * 150.0), Rect::new(lab.ball.pos.with_x(135.0), lab.ball.size));
     let setup = Setup { paddle, ball, ball_velocity: Vec2::new(-300.0, 40.0), ..lab };
     let story = "Put the paddle at x = 160 and the ball level with it, 10 px behind, moving left.";
-    let trace = bench.run(Script::new(story, setup).draw().frames(10, 0.016, None))?;
+    let trace = runner.run(Scenario::new(story, setup).draw().frames(10, 0.016, None))?;
     let path = flight(&trace)?;
     if path[0].pos.distance(ball.pos) > 30.0 {
         return Err(Finding::Blocked("The ball must start where Setup puts it: see `starts`.".to_owned()));
@@ -158,12 +158,12 @@ pub fn no_late_save(bench: &mut Bench) -> Verdict {
         let onwards = ball.moved(trace.setup.ball_velocity * 0.016 * frame as f32);
         return Err(trace.failure(frame, "The ball keeps going left.", saw).marking(onwards).into());
     }
-    require_a_return(bench)
+    require_a_return(runner)
 }
 
-pub fn loss(bench: &mut Bench) -> Verdict {
-    let script = Target::paddle(-200.0).serve(bench, 20.0, 300.0, "past the paddle and out on the left");
-    let trace = bench.run(script.frames(28, 0.008, None).frames(13, 0.033, None))?;
+pub fn loss(runner: &mut Runner) -> Verdict {
+    let scenario = Target::paddle(-200.0).serve(runner, 20.0, 300.0, "past the paddle and out on the left");
+    let trace = runner.run(scenario.frames(28, 0.008, None).frames(13, 0.033, None))?;
     let path = flight(&trace)?;
     let Some(end) = trace.ended else {
         let frame = path.iter().position(|ball| ball.right() < -LATEST_LOSS).unwrap_or(trace.last());
@@ -171,14 +171,14 @@ pub fn loss(bench: &mut Bench) -> Verdict {
         return Err(trace.failure(frame, "The game ends once the ball has left.", saw).into());
     };
     // The last frame may show anything, so judge by the one before it and the step that followed.
-    if path[end.saturating_sub(1)].left() - 300.0 * trace.shots[end].dt > ROUNDING {
+    if path[end.saturating_sub(1)].left() - 300.0 * trace.snapshots[end].dt > ROUNDING {
         return Err(too_soon(&trace, end, path[end.saturating_sub(1)]));
     }
 
-    let mut rallies = vec![easy_hit(bench)?];
+    let mut rallies = vec![easy_hit(runner)?];
     for wall in Target::walls(240.0) {
-        let script = wall.serve(bench, 35.0, 400.0, &format!("at the {}, at dt 0.016", wall.name));
-        rallies.push((wall, bench.run(script.frames(26, 0.016, None))?));
+        let scenario = wall.serve(runner, 35.0, 400.0, &format!("at the {}, at dt 0.016", wall.name));
+        rallies.push((wall, runner.run(scenario.frames(26, 0.016, None))?));
     }
     for (target, trace) in rallies {
         let Some(end) = trace.ended else { continue };

@@ -1,7 +1,7 @@
 //! Aiming the ball at a wall or at the paddle.
 
 use super::{SINKING, startup};
-use crate::checklist::{Bench, Failure, Finding, Script, Trace, Verdict, lab_setup};
+use crate::checklist::{Failure, Finding, Runner, Scenario, Trace, Verdict, lab_setup};
 use crate::engine::pacing::LAB_MAX_DT;
 use crate::lab::{Rect, Role, Setup};
 use glam::Vec2;
@@ -65,8 +65,8 @@ impl Target {
     }
 
     /// Starts a scenario with the ball `gap` px from the target and closing at `speed`. Its first
-    /// shot is that moment.
-    pub fn serve(&self, bench: &mut Bench, gap: f32, speed: f32, rest_of_story: &str) -> Script {
+    /// snapshot is that moment.
+    pub fn serve(&self, runner: &mut Runner, gap: f32, speed: f32, rest_of_story: &str) -> Scenario {
         let lab = (self.court)();
         // Every serve is on a line from the centre. A game that ignores `Setup` and starts there has
         // lost `starts` already; after a run-up it can still earn the ball's points.
@@ -80,19 +80,20 @@ impl Target {
             format!(" Setup had other sizes, and a court of {} x {}.", lab.court.x, lab.court.y)
         };
         let story = format!("Sent the ball from {pos} at {velocity} px/s {rest_of_story}.{court}");
-        if places_the_ball(bench) {
-            return Script::new(story, Setup { ball, ball_velocity, ..lab }).draw();
+        if places_the_ball(runner) {
+            return Scenario::new(story, Setup { ball, ball_velocity, ..lab }).draw();
         }
         let frames = (run_up / LAB_MAX_DT).ceil();
-        let script = Script::new(story, Setup { ball_velocity, ..lab });
-        (0..frames as usize).fold(script, |script, _| script.input(None).update(run_up / frames)).draw()
+        let scenario = Scenario::new(story, Setup { ball_velocity, ..lab });
+        (0..frames as usize).fold(scenario, |scenario, _| scenario.input(None).update(run_up / frames)).draw()
     }
 }
 
-fn places_the_ball(bench: &mut Bench) -> bool {
-    let placed =
-        |trace: Arc<Trace>| Some(trace.shots[0].first(Role::Ball)?.pos.distance(trace.setup.ball.pos) < 30.0);
-    bench.run(startup::other_court()).ok().and_then(placed).unwrap_or(true)
+fn places_the_ball(runner: &mut Runner) -> bool {
+    let placed = |trace: Arc<Trace>| {
+        Some(trace.snapshots[0].first(Role::Ball)?.pos.distance(trace.setup.ball.pos) < 30.0)
+    };
+    runner.run(startup::other_court()).ok().and_then(placed).unwrap_or(true)
 }
 
 /// The ball's path, provided that it moves: one that stands still proves nothing about bouncing.

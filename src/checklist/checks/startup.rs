@@ -1,7 +1,7 @@
 //! Starting and stopping.
 
 use super::ROUNDING;
-use crate::checklist::{Bench, Finding, Script, Trace, Verdict, lab_setup};
+use crate::checklist::{Finding, Runner, Scenario, Trace, Verdict, lab_setup};
 use crate::lab::{Key, Rect, Role, Setup, Shape};
 use glam::Vec2;
 use std::sync::Arc;
@@ -17,25 +17,25 @@ pub fn other_setup() -> Setup {
     }
 }
 
-pub fn other_court() -> Script {
-    Script::new("Drew a new game on a court of 800 x 600 with other sizes.", other_setup()).draw()
+pub fn other_court() -> Scenario {
+    Scenario::new("Drew a new game on a court of 800 x 600 with other sizes.", other_setup()).draw()
 }
 
-pub fn starts(bench: &mut Bench) -> Verdict {
-    draws(bench, Script::new("Drew a new game on the lab's court.", lab_setup()).draw())?;
-    draws(bench, other_court())
+pub fn starts(runner: &mut Runner) -> Verdict {
+    draws(runner, Scenario::new("Drew a new game on the lab's court.", lab_setup()).draw())?;
+    draws(runner, other_court())
 }
 
 /// Whether to try the game on other courts too. One that ignores `Setup` has paid for that in `starts`.
-pub fn follows_setup(bench: &mut Bench) -> Verdict<bool> {
-    match draws(bench, other_court()) {
+pub fn follows_setup(runner: &mut Runner) -> Verdict<bool> {
+    match draws(runner, other_court()) {
         Err(error @ Finding::Error(_)) => Err(error),
         drawn => Ok(drawn.is_ok()),
     }
 }
 
-fn draws(bench: &mut Bench, script: Script) -> Verdict {
-    let trace = bench.run(script)?;
+fn draws(runner: &mut Runner, scenario: Scenario) -> Verdict {
+    let trace = runner.run(scenario)?;
     for (name, wall) in ["top", "bottom", "right"].into_iter().zip(trace.setup.walls()) {
         has_wall(&trace, name, wall)?;
     }
@@ -44,7 +44,7 @@ fn draws(bench: &mut Bench, script: Script) -> Verdict {
 }
 
 fn visible(trace: &Trace, wanted: Role) -> impl Iterator<Item = Rect> {
-    let picture = &trace.shots[0].picture;
+    let picture = &trace.snapshots[0].picture;
     picture.shapes.iter().filter_map(move |shape| match *shape {
         Shape::Box { role, rect, color } if role == wanted && color.a > 0 && color != picture.background => {
             Some(rect)
@@ -55,7 +55,7 @@ fn visible(trace: &Trace, wanted: Role) -> impl Iterator<Item = Rect> {
 
 fn has(trace: &Arc<Trace>, name: &str, role: Role, expected: Rect) -> Verdict {
     let near = |a: Vec2, b: Vec2| a.abs_diff_eq(b, ROUNDING);
-    let saw = match trace.shots[0].first(role) {
+    let saw = match trace.snapshots[0].first(role) {
         None => format!("No {name} was drawn."),
         Some(_) if visible(trace, role).next().is_none() => {
             format!("The {name} has the colour of the background.")
@@ -91,15 +91,15 @@ fn describe(rect: Rect) -> String {
     format!("{} x {} with its top left at ({:.1}, {:.1})", rect.size.x, rect.size.y, rect.pos.x, rect.pos.y)
 }
 
-pub fn quits(bench: &mut Bench) -> Verdict {
-    let start = || Script::new("Ran a new game with no key down, then pressed Escape.", lab_setup()).draw();
+pub fn quits(runner: &mut Runner) -> Verdict {
+    let start = || Scenario::new("Ran a new game with no key down, then pressed Escape.", lab_setup()).draw();
     let whole_frames =
         start().frames(1, 0.016, None).frames(2, 0.016, Some(Key::Escape)).frames(1, 0.016, None);
-    let trace = match bench.run(whole_frames) {
+    let trace = match runner.run(whole_frames) {
         Ok(trace) if trace.ended != Some(1) => trace,
         Err(error @ Finding::Error(_)) => return Err(error),
         // An `update` that breaks down or ends the game at once is a fault of another group.
-        _ => bench.run(start().input(None).draw().input(Some(Key::Escape)).draw())?,
+        _ => runner.run(start().input(None).draw().input(Some(Key::Escape)).draw())?,
     };
     match trace.ended {
         Some(2..) => Ok(()),

@@ -16,12 +16,12 @@ const CODES: [KeyboardKey; Key::ALL.len()] = [
 ];
 
 #[derive(Default)]
-pub struct Input {
+pub struct Keyboard {
     /// Presses that no frame has seen yet.
     presses: VecDeque<Key>,
 }
 
-impl Input {
+impl Keyboard {
     pub fn read(&mut self, raylib: &mut RaylibHandle) -> Keys {
         // `is_key_pressed` misses a key that went down and up between two polls. The queue has it.
         while let Some(code) = raylib.get_key_pressed_number() {
@@ -55,14 +55,14 @@ mod tests {
 
     #[test]
     fn taps_from_one_poll_arrive_in_order_one_a_frame() {
-        let mut input = Input { presses: [Key::W, Key::S, Key::S].into() };
+        let mut input = Keyboard { presses: [Key::W, Key::S, Key::S].into() };
         let frames = [(); 4].map(|()| input.deliver(Keys::NONE).iter().collect::<Vec<_>>());
         assert_eq!(frames, [vec![Key::W], vec![Key::S], vec![Key::S], vec![]]);
     }
 
     #[test]
     fn a_key_that_is_down_again_neither_cancels_nor_repeats_earlier_taps() {
-        let mut input = Input { presses: [Key::W, Key::S, Key::W].into() };
+        let mut input = Keyboard { presses: [Key::W, Key::S, Key::W].into() };
         let frames = [(); 3].map(|()| input.deliver(Keys::NONE.holding(Key::W)).iter().collect::<Vec<_>>());
         assert_eq!(frames, [[Key::W], [Key::S], [Key::W]]);
     }

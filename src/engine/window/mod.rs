@@ -17,7 +17,7 @@ pub struct Window {
     fonts: fonts::Fonts,
     raylib: RaylibHandle,
     thread: RaylibThread,
-    input: input::Input,
+    input: input::Keyboard,
     gamepads: Keys,
     speaker: Option<speaker::Speaker>,
     vsync: bool,

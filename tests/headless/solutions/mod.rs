@@ -5,10 +5,10 @@ pub mod correct;
 pub mod faulty;
 
 use crate::common::{cache, edit};
-use pong_lab::checklist::{Exam, Report, Rubric};
+use pong_lab::checklist::{Checker, Report, Rubric};
 use pong_lab::student::sandbox::Sandbox;
 use pong_lab::student::submission::Source;
-use pong_lab::student::{Kit, starter};
+use pong_lab::student::{Toolchain, starter};
 use std::sync::LazyLock;
 
 pub type Edits<'a> = &'a [(&'a str, &'a str)];
@@ -92,17 +92,17 @@ pub fn solution(edits: Edits) -> String {
     edited(&after_step(STEPS.len()), edits)
 }
 
-pub static KIT: LazyLock<Kit> = LazyLock::new(|| Kit::prepare(&cache(), &|_| {}).unwrap());
+pub static TOOLCHAIN: LazyLock<Toolchain> = LazyLock::new(|| Toolchain::prepare(&cache(), &|_| {}).unwrap());
 
 pub fn check(game: &str) -> Report {
     let source = Source::from_text(game);
-    Exam::build(&KIT, &source, Sandbox::confined().unwrap_or_default()).unwrap().report(&Rubric::default())
+    Checker::build(&TOOLCHAIN, &source, Sandbox::confined().unwrap_or_default())
+        .unwrap()
+        .report(&Rubric::default())
 }
 
 /// Every check that did not pass, but for the README, with its message.
 pub fn complaints(report: &Report) -> String {
-    let wanting = report.checks.iter().filter(|outcome| !outcome.passed() && outcome.id != "readme");
-    wanting
-        .map(|outcome| format!("  {} {}: {}\n", outcome.status.word(), outcome.id, outcome.message))
-        .collect()
+    let wanting = report.checks.iter().filter(|result| !result.passed() && result.id != "readme");
+    wanting.map(|result| format!("  {} {}: {}\n", result.status.word(), result.id, result.message)).collect()
 }

@@ -1,6 +1,6 @@
 //! A student's game that is built again whenever they save it.
 
-use super::{Kit, Program, Purpose};
+use super::{Program, Purpose, Toolchain};
 use crate::student::sandbox::Sandbox;
 use crate::student::submission::Source;
 use crate::support::watch::Watch;
@@ -15,23 +15,23 @@ pub enum Build {
     Failed(String),
 }
 
-pub struct Workbench {
+pub struct LiveBuild {
     pub path: PathBuf,
     pub build: Build,
     saves: Watch<Build>,
 }
 
-impl Workbench {
+impl LiveBuild {
     /// Builds the game once now. Later builds happen in the background.
-    pub fn open(source: Source, path: &Path, kit: Kit) -> Result<Self> {
+    pub fn open(source: Source, path: &Path, toolchain: Toolchain) -> Result<Self> {
         let code = |source| Source { readme: None, ..source };
         let source = code(source);
-        let build = compile(&kit, &source)?;
+        let build = compile(&toolchain, &source)?;
         let watched = path.to_owned();
         let read = move || Source::load(&watched).map(code).map_err(|error| format!("{error:#}"));
         let saves = Watch::start(Ok(source), read, move |source| {
             let build =
-                source.and_then(|source| compile(&kit, &source).map_err(|error| format!("{error:#}")));
+                source.and_then(|source| compile(&toolchain, &source).map_err(|error| format!("{error:#}")));
             build.unwrap_or_else(Build::Failed)
         });
         Ok(Self { path: path.to_owned(), build, saves })
@@ -44,7 +44,7 @@ impl Workbench {
 }
 
 /// Playing is the student's own code on their own machine, so it is not confined.
-fn compile(kit: &Kit, source: &Source) -> Result<Build> {
-    let built = Program::build(kit, source, Sandbox::default(), Purpose::Play)?;
+fn compile(toolchain: &Toolchain, source: &Source) -> Result<Build> {
+    let built = Program::build(toolchain, source, Sandbox::default(), Purpose::Play)?;
     Ok(built.map_or_else(Build::Failed, |program| Build::Built(Arc::new(program))))
 }

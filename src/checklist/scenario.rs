@@ -20,7 +20,7 @@ pub fn lab_setup() -> Setup {
 }
 
 #[derive(Clone, Debug)]
-pub struct Script {
+pub struct Scenario {
     /// What is done, in the words that a failure reports.
     pub story: String,
     pub setup: Setup,
@@ -28,7 +28,7 @@ pub struct Script {
     held: Option<Key>,
 }
 
-impl Script {
+impl Scenario {
     pub fn new(story: impl Into<String>, setup: Setup) -> Self {
         Self { story: story.into(), requests: vec![Request::New(setup.clone())], setup, held: None }
     }
@@ -63,6 +63,6 @@ impl Script {
 
     /// Whole frames. They bring their own dt, so a broken clock costs nothing here.
     pub fn frames(self, count: usize, dt: f32, key: Option<Key>) -> Self {
-        (0..count).fold(self, |script, _| script.input(key).update(dt).draw())
+        (0..count).fold(self, |scenario, _| scenario.input(key).update(dt).draw())
     }
 }

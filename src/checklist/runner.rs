@@ -1,8 +1,8 @@
 //! Runs scenarios on the game under test, each on a fresh game in a fresh process.
 
-use super::script::Script;
+use super::scenario::Scenario;
 use super::trace::{Failure, Finding, Trace, Verdict};
-use crate::engine::film::Shot;
+use crate::engine::timeline::Snapshot;
 use crate::lab::{Canvas, Clock, Role, Shape};
 use crate::student::driver::{Constructor, Driver};
 use crate::student::wire::{Reply, Request};
@@ -15,7 +15,7 @@ const PATIENCE: Duration = Duration::from_secs(1);
 /// A game that has hung this often gets less, so that one which always hangs is still reported soon.
 const HANGS_FORGIVEN: usize = 3;
 const WORN_PATIENCE: Duration = Duration::from_millis(200);
-/// How many shapes of each kind a shot keeps, so that a busy picture cannot fill our memory.
+/// How many shapes of each kind a snapshot keeps, so that a busy picture cannot fill our memory.
 const KEPT_SHAPES: usize = 48;
 
 /// The game under test.
@@ -51,7 +51,7 @@ impl Subject {
     }
 }
 
-pub struct Bench {
+pub struct Runner {
     pub subject: Subject,
     /// Several checks look at the same scenarios.
     done: Vec<(Vec<Request>, Verdict<Arc<Trace>>)>,
@@ -60,15 +60,15 @@ pub struct Bench {
     hangs: usize,
 }
 
-impl Bench {
+impl Runner {
     pub fn new(subject: Subject) -> Self {
         Self { subject, done: Vec::new(), latest: None, hangs: 0 }
     }
 
-    pub fn run(&mut self, script: Script) -> Verdict<Arc<Trace>> {
-        let known = self.done.iter().position(|(requests, _)| *requests == script.requests);
+    pub fn run(&mut self, scenario: Scenario) -> Verdict<Arc<Trace>> {
+        let known = self.done.iter().position(|(requests, _)| *requests == scenario.requests);
         let index = known.unwrap_or_else(|| {
-            let entry = (script.requests.clone(), self.perform(script));
+            let entry = (scenario.requests.clone(), self.perform(scenario));
             self.done.push(entry);
             self.done.len() - 1
         });
@@ -77,16 +77,16 @@ impl Bench {
         Ok(trace)
     }
 
-    fn perform(&mut self, Script { story, setup, requests, .. }: Script) -> Verdict<Arc<Trace>> {
+    fn perform(&mut self, Scenario { story, setup, requests, .. }: Scenario) -> Verdict<Arc<Trace>> {
         let mut trace = Trace {
             story,
             setup,
-            shots: Vec::new(),
+            snapshots: Vec::new(),
             ended: None,
             timings: Vec::new(),
             output: String::new(),
         };
-        let (mut asked, mut next) = (requests.iter(), Shot::default());
+        let (mut asked, mut next) = (requests.iter(), Snapshot::default());
         let patience = if self.hangs < HANGS_FORGIVEN { PATIENCE } else { WORN_PATIENCE };
         let (output, ending) =
             self.subject.perform(&requests, patience, &mut |reply| match (asked.next(), reply) {
@@ -94,8 +94,8 @@ impl Bench {
                 (Some(Request::Update(dt)), _) => next.dt = *dt,
                 (_, Reply::Timed(timing)) => trace.timings.push(timing),
                 (_, Reply::Picture { canvas, running }) => {
-                    trace.ended = trace.ended.or((!running).then_some(trace.shots.len()));
-                    trace.shots.push(Shot { picture: thinned(canvas), ..std::mem::take(&mut next) });
+                    trace.ended = trace.ended.or((!running).then_some(trace.snapshots.len()));
+                    trace.snapshots.push(Snapshot { picture: thinned(canvas), ..std::mem::take(&mut next) });
                 }
                 _ => {}
             });

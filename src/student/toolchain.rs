@@ -21,13 +21,13 @@ const LIBRARIES: [(&str, &str); 3] =
     [("glam", "libglam.rlib"), ("lab_kit", "liblab_kit.rlib"), ("std", "liblab_std.rlib")];
 
 #[derive(Clone, Debug)]
-pub struct Kit {
+pub struct Toolchain {
     pub sysroot: PathBuf,
     pub rustc: PathBuf,
     pub folder: PathBuf,
 }
 
-impl Kit {
+impl Toolchain {
     pub fn cache_folder() -> Result<PathBuf> {
         let cache = std::env::var_os("PONG_CACHE_DIR").map(PathBuf::from);
         let cache = cache.or_else(|| Some(dirs::cache_dir()?.join("pong-lab")));
@@ -48,18 +48,19 @@ impl Kit {
         let version = output(Command::new(&rustc).arg("-vV"))?;
 
         let texts = SOURCES.iter().chain(starter::BASE).map(|(_, text)| *text);
-        let kit = Self { sysroot, rustc, folder: cache.join(&files::sha256(texts.chain([&*version]))[..16]) };
-        if !kit.is_built() {
+        let toolchain =
+            Self { sysroot, rustc, folder: cache.join(&files::sha256(texts.chain([&*version]))[..16]) };
+        if !toolchain.is_built() {
             let lock = File::create(cache.join("lock")).with_context(unusable)?;
             if lock.try_lock().is_err() {
                 progress("Waiting for another pong to finish the first build");
                 lock.lock().with_context(unusable)?;
             }
-            if !kit.is_built() {
-                kit.build(progress).context("cannot build the libraries that a game needs")?;
+            if !toolchain.is_built() {
+                toolchain.build(progress).context("cannot build the libraries that a game needs")?;
             }
         }
-        Ok(kit)
+        Ok(toolchain)
     }
 
     /// Makes the libraries known to a `rustc` command.
@@ -71,7 +72,7 @@ impl Kit {
         LIBRARIES.iter().all(|(_, file)| self.folder.join(file).metadata().is_ok_and(|file| file.len() > 0))
     }
 
-    /// Builds beside the final folder and renames, so that nobody ever sees half a kit.
+    /// Builds beside the final folder and renames, so that nobody ever sees half of it.
     fn build(&self, progress: &dyn Fn(&str)) -> Result<()> {
         let work = self.folder.with_extension("partial");
         for stale in [&work, &self.folder] {
