@@ -6,9 +6,10 @@ use pong_lab::app::replay::{Recording, first_difference};
 use pong_lab::arcade::ArcadeOptions;
 use pong_lab::arcade::level::Level;
 use pong_lab::checklist::Rubric;
+use pong_lab::engine::pacing::LAB_FRAME;
 use pong_lab::engine::settings::Settings;
 use pong_lab::grading::CanvasName;
-use pong_lab::lab::{Key, Keys, Role};
+use pong_lab::lab::{Clock, Key, Keys, Role};
 use pong_lab::student::wire::{self, Reply};
 use pong_lab::support::toml_file::TomlFile;
 use std::sync::LazyLock;
@@ -55,8 +56,10 @@ fn play(file: TomlFile) {
     let Ok(level) = Level::parse(file) else { return };
     assert!(!level.describe().is_empty());
     let mut game = GameConfig { level, options: ArcadeOptions::default(), program: None }.start().unwrap();
+    let clock = Clock::simulated(LAB_FRAME);
     for frame in 0..12 {
-        let picture = game.step(0.25, Keys::NONE.holding([Key::W, Key::D, Key::Down, Key::Left][frame % 4]));
+        let picture =
+            game.step(&clock, 0.25, Keys::NONE.holding([Key::W, Key::D, Key::Down, Key::Left][frame % 4]));
         assert!(
             picture.boxes(Role::Ball).chain(picture.boxes(Role::Paddle)).all(|rect| rect.pos.is_finite())
         );

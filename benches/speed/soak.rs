@@ -5,7 +5,8 @@ use crate::{at_most, median, memory};
 use pong_lab::app::launch::GameConfig;
 use pong_lab::arcade::ArcadeOptions;
 use pong_lab::arcade::level::{BUILT_IN, Level};
-use pong_lab::lab::Keys;
+use pong_lab::engine::pacing::LAB_FRAME;
+use pong_lab::lab::{Clock, Keys};
 use pong_lab::support::toml_file::TomlFile;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
@@ -24,9 +25,10 @@ fn simulated_hour(name: &str, text: &str) {
         program: None,
     };
     let (mut game, mut keys) = (config.start().unwrap(), Keys::NONE);
+    let clock = Clock::simulated(LAB_FRAME);
     let counted = allocation_counter::measure(|| {
         for _ in 0..60 * 3600 {
-            let picture = game.step(1.0 / 60.0, keys);
+            let picture = game.step(&clock, 1.0 / 60.0, keys);
             keys = game.autoplay(&picture);
             if !game.is_running() {
                 game = config.start().unwrap();

@@ -3,7 +3,7 @@
 use crate::arcade::level::{Level, LevelKind};
 use crate::arcade::{Arcade, ArcadeOptions};
 use crate::game::Game;
-use crate::lab::{Canvas, Key, Keys, Playable, Role};
+use crate::lab::{Canvas, Clock, Key, Keys, Playable, Role};
 use crate::student::{Program, Remote};
 use anyhow::Result;
 use std::ops::{Deref, DerefMut};
@@ -55,11 +55,17 @@ impl Running {
         }
     }
 
-    /// One frame, without the wait.
-    pub fn step(&mut self, dt: f32, keys: Keys) -> Canvas {
+    /// The three calls of a frame that follow `delta_time`.
+    pub fn finish_frame(&mut self, dt: f32, keys: Keys) -> Canvas {
         self.process_input(&keys);
         self.update(dt);
         self.picture()
+    }
+
+    /// A whole frame with a dt that is given, as in a replay. On a simulated clock it takes no time.
+    pub fn step(&mut self, clock: &Clock, dt: f32, keys: Keys) -> Canvas {
+        self.delta_time(clock);
+        self.finish_frame(dt, keys)
     }
 
     pub fn picture(&self) -> Canvas {

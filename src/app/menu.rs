@@ -1,24 +1,27 @@
 //! The menu: the levels, the timing lab and the settings.
 
+use super::{Session, SessionOptions, SettingsPage};
 use crate::app::launch::GameConfig;
 use crate::arcade::level::{Level, LevelKind, Listing};
 use crate::arcade::scores::Scores;
 use crate::arcade::{ArcadeOptions, Strength};
 use crate::engine::pacing::{FrameTimer, LOOSE_MAX_DT};
 use crate::engine::screen::{arrow_presses, cycle};
+use crate::engine::settings::{Settings, SettingsFile};
 use crate::engine::ui::{self, BODY, SCREEN, SMALL};
-use crate::engine::{Controls, Screen};
-use crate::lab::{Canvas, Clock, Key, Keys, Playable, Rect, Shape};
+use crate::engine::{Controls, Input, Next, Screen};
+use crate::lab::{Canvas, Clock, Key, Rect, Shape};
 use crate::support::text;
 use crate::support::watch::Watch;
+use crate::timing_lab::TimingLab;
+use anyhow::Result;
 use glam::Vec2;
 
 const VISIBLE_ROWS: usize = 12;
 const ROW_HEIGHT: f32 = 46.0;
 const PREVIEW: Rect = Rect::xywh(420.0, 130.0, 560.0, 420.0);
 
-#[derive(Clone, Debug)]
-pub enum Choice {
+enum Choice {
     Play { listing: Listing, level: Box<Level>, strength: Option<Strength> },
     TimingLab,
     Settings,
@@ -39,14 +42,15 @@ pub struct Menu {
     scores: Option<Scores>,
     /// The selected level's first picture and best score, once they have been looked up.
     details: Option<(Canvas, Option<u32>)>,
-    chosen: Option<Choice>,
-    keys: Keys,
-    game_speed: f32,
+    /// A game that is played from here may set a new best score.
+    details_are_stale: bool,
+    settings_file: SettingsFile,
+    input: Input,
     timer: FrameTimer,
 }
 
 impl Menu {
-    pub fn new(scores: Option<Scores>) -> Self {
+    pub fn new(scores: Option<Scores>, settings_file: SettingsFile) -> Self {
         let read = || {
             Listing::all().into_iter().map(|listing| (listing.read().ok(), listing.id)).collect::<Vec<_>>()
         };
@@ -56,20 +60,33 @@ impl Menu {
             selected: 0,
             scores,
             details: None,
-            chosen: None,
-            keys: Keys::NONE,
-            game_speed: 1.0,
+            details_are_stale: true,
+            settings_file,
+            input: Input::default(),
             timer: FrameTimer::default(),
         }
     }
 
-    /// Hands over the choice, and makes the menu ready to run again.
-    pub fn take_choice(&mut self) -> Option<Choice> {
-        self.details = None;
-        self.chosen.take()
+    /// Where the selected item leads.
+    fn choose(&self, settings: &Settings) -> Result<Next> {
+        Ok(match &self.items[self.selected].choice {
+            Some(Choice::Play { listing, level, strength }) => {
+                let options = SessionOptions {
+                    strength: *strength,
+                    result_screen: true,
+                    scores: self.scores.clone(),
+                    ..SessionOptions::new(listing.clone())
+                };
+                Next::Open(Box::new(Session::start(options, *level.clone(), settings.clone())?))
+            }
+            Some(Choice::TimingLab) => Next::Open(Box::new(TimingLab::new(0, false))),
+            Some(Choice::Settings) => Next::Open(Box::new(SettingsPage::new(self.settings_file.clone()))),
+            Some(Choice::Quit) => Next::Close,
+            None => Next::Stay,
+        })
     }
 
-    fn look_up_details(&self) -> Option<(Canvas, Option<u32>)> {
+    fn look_up_details(&self, game_speed: f32) -> Option<(Canvas, Option<u32>)> {
         let Some(Choice::Play { listing, level, .. }) = &self.items[self.selected].choice else {
             return None;
         };
@@ -79,7 +96,7 @@ impl Menu {
                 .ok()?
                 .picture();
         picture.shapes.retain(|shape| !matches!(shape, Shape::Text { .. }));
-        Some((picture, self.scores.as_ref().and_then(|scores| scores.best(&listing.id, self.game_speed))))
+        Some((picture, self.scores.as_ref().and_then(|scores| scores.best(&listing.id, game_speed))))
     }
 
     fn draw_details(&self, canvas: &mut Canvas) {
@@ -138,34 +155,36 @@ fn items() -> Vec<Item> {
     levels.chain(others).collect()
 }
 
-impl Playable for Menu {
+impl Screen for Menu {
     fn delta_time(&mut self, clock: &Clock) -> f32 {
         self.timer.delta_time(clock, LOOSE_MAX_DT)
     }
 
-    fn process_input(&mut self, _: &Keys) {
-        let (right, down) = arrow_presses(self.keys);
-        if down != 0 {
-            (self.selected, self.details) = (cycle(self.selected, down, self.items.len()), None);
-        }
-        let choice = &mut self.items[self.selected].choice;
-        if let Some(Choice::Play { strength: Some(strength), .. }) = choice {
-            *strength = Strength::ALL[cycle(*strength as usize, right, Strength::ALL.len())];
-        }
-        if self.keys.was_pressed(Key::Enter) || self.keys.was_pressed(Key::Space) {
-            self.chosen = choice.clone();
-        } else if self.keys.was_pressed(Key::Escape) {
-            self.chosen = Some(Choice::Quit);
-        }
+    fn process_input(&mut self, input: Input) {
+        self.input = input;
     }
 
-    fn update(&mut self, _: f32) {
+    fn update(&mut self, _dt: f32, controls: &mut Controls) -> Result<Next> {
         if let Some(items) = self.level_saves.changes.try_iter().last() {
-            self.selected =
-                items.iter().position(|item| item.label == self.items[self.selected].label).unwrap_or(0);
-            (self.items, self.details) = (items, None);
+            let label = &self.items[self.selected].label;
+            self.selected = items.iter().position(|item| item.label == *label).unwrap_or(0);
+            (self.items, self.details_are_stale) = (items, true);
         }
-        self.details = self.details.take().or_else(|| self.look_up_details());
+        let keys = self.input.unbound_keys;
+        let (right, down) = arrow_presses(keys);
+        self.selected = cycle(self.selected, down, self.items.len());
+        if let Some(Choice::Play { strength: Some(strength), .. }) = &mut self.items[self.selected].choice {
+            *strength = Strength::ALL[cycle(*strength as usize, right, Strength::ALL.len())];
+        }
+        if self.details_are_stale || down != 0 {
+            self.details = self.look_up_details(controls.settings.game_speed);
+            self.details_are_stale = false;
+        }
+        if keys.was_pressed(Key::Enter) || keys.was_pressed(Key::Space) {
+            self.details_are_stale = true;
+            return self.choose(&controls.settings);
+        }
+        Ok(Next::close_if(keys.was_pressed(Key::Escape)))
     }
 
     fn draw(&self, canvas: &mut Canvas) {
@@ -193,20 +212,5 @@ impl Playable for Menu {
             SMALL,
             ui::DIM,
         );
-    }
-
-    fn is_running(&self) -> bool {
-        self.chosen.is_none()
-    }
-}
-
-impl Screen for Menu {
-    fn has_sound(&self) -> bool {
-        true
-    }
-
-    /// Menus take the keyboard as it is, so that no choice of steering keys can lock anyone out.
-    fn use_controls(&mut self, controls: &mut Controls) {
-        (self.keys, self.game_speed) = (controls.keyboard, controls.settings.game_speed);
     }
 }

@@ -6,12 +6,13 @@ pub mod cli;
 pub mod launch;
 mod menu;
 pub mod replay;
+mod round;
 mod session;
 mod session_text;
 mod settings_page;
 mod viewer;
 
-pub use menu::{Choice, Menu};
+pub use menu::Menu;
 pub use session::{Session, SessionOptions};
 pub use settings_page::SettingsPage;
 pub use viewer::Viewer;

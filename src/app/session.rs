@@ -1,17 +1,18 @@
 //! One level in the window, with what surrounds the game: getting ready, pausing, reloading,
 //! recording and the result.
 
+use super::round::Round;
 use super::session_text;
 use crate::app::launch::{GameConfig, Running};
-use crate::app::replay::{RecordedFrame, Recorder};
+use crate::app::replay::Recorder;
 use crate::arcade::level::{Level, Listing};
 use crate::arcade::scores::Scores;
 use crate::arcade::{ArcadeOptions, Strength};
 use crate::engine::pacing::{Limiter, Stopwatch};
 use crate::engine::settings::{STEERING, Settings};
 use crate::engine::ui;
-use crate::engine::{Controls, Screen};
-use crate::lab::{Canvas, Clock, Key, Keys, Playable};
+use crate::engine::{Controls, Input, Next, Screen};
+use crate::lab::{Canvas, Clock, Key};
 use crate::student::{Build, LiveBuild};
 use crate::support::text;
 use crate::support::watch::Watch;
@@ -21,6 +22,8 @@ use std::io::Write;
 use std::path::PathBuf;
 
 const READY_SECONDS: f32 = 1.5;
+/// A stall of more seconds than this is not counted as play.
+const LONGEST_COUNTED_FRAME: f32 = 1.0;
 
 pub struct SessionOptions {
     pub listing: Listing,
@@ -51,8 +54,6 @@ impl SessionOptions {
 
 #[derive(PartialEq)]
 enum Phase {
-    /// Nothing runs until the next frame starts a new game.
-    Starting,
     Ready,
     Playing,
     Paused,
@@ -71,13 +72,12 @@ pub struct Session {
     level_saves: Watch<Result<Level>>,
     /// What is wrong with the level as last saved. The one before it plays on.
     level_error: Option<String>,
-    game: Option<Running>,
+    /// `None` while a student's game does not build.
+    round: Option<Round>,
     phase: Phase,
-    /// The dt and keys that the game got in this frame, if it moved.
-    frame: Option<(f32, Keys)>,
-    autoplay_keys: Keys,
-    recorder: Option<Recorder>,
-    /// Real seconds spent getting ready, and playing.
+    input: Input,
+    /// Real seconds: of this frame, spent getting ready, and spent playing.
+    elapsed: f32,
     waited: f32,
     played: f32,
     result: Vec<String>,
@@ -99,11 +99,10 @@ impl Session {
             level,
             level_saves,
             level_error: None,
-            game: None,
-            phase: Phase::Starting,
-            frame: None,
-            autoplay_keys: Keys::NONE,
-            recorder: None,
+            round: None,
+            phase: Phase::Ready,
+            input: Input::default(),
+            elapsed: 0.0,
             waited: 0.0,
             played: 0.0,
             result: Vec::new(),
@@ -118,7 +117,7 @@ impl Session {
     /// Starts a new game on the level, and the student's code, as they were last saved.
     fn restart(&mut self) -> Result<()> {
         self.conclude()?;
-        (self.game, self.waited, self.played, self.result) = (None, 0.0, 0.0, Vec::new());
+        (self.round, self.waited, self.played, self.result) = (None, 0.0, 0.0, Vec::new());
         let program = match self.options.live_build.as_ref().map(|live_build| live_build.build.clone()) {
             None => None,
             Some(Build::Built(program)) => Some(program),
@@ -134,30 +133,38 @@ impl Session {
             reduced_motion: self.settings.reduced_motion,
         };
         let config = GameConfig { level: self.level.clone(), options: arcade, program };
-        self.game = Some(config.start()?);
-        if let Some(path) = &self.options.record {
-            let game = self.options.live_build.as_ref().map(|live_build| live_build.path.as_path());
-            self.recorder = Some(Recorder::create(path, &config, game)?);
-        }
+        let game = config.start()?;
+        let source = self.options.live_build.as_ref().map(|live_build| live_build.path.as_path());
+        let recorder = match &self.options.record {
+            Some(path) => Some(Recorder::create(path, &config, source)?),
+            None => None,
+        };
+        self.round = Some(Round::new(game, recorder));
         self.phase = if self.options.autoplay { Phase::Playing } else { Phase::Ready };
         Ok(())
     }
 
-    /// Closes the recording, stores the score, and returns the result in words. It may be repeated.
-    pub fn conclude(&mut self) -> Result<&[String]> {
-        self.recorder.take().map_or(Ok(()), Recorder::finish)?;
-        if let Some(game) = self.game.as_ref().filter(|game| self.result.is_empty() && game.fault().is_none())
-        {
-            self.result.push(session_text::result(game, self.played, self.closed));
-            if let (Running::Arcade(arcade), Some(scores), false) =
-                (game, &self.options.scores, self.options.autoplay)
-                && let (false, score @ 1..) = (arcade.rules.has_two_teams(), arcade.referee.scores[0])
-            {
-                let entry = scores.submit(&self.options.listing.id, self.settings.game_speed, score);
-                self.result.extend(session_text::best_score(entry, score));
+    /// How the game went, in words. It is empty until the game is over or has been left.
+    pub fn result(&self) -> &[String] {
+        &self.result
+    }
+
+    /// Closes the recording, stores the score, and puts the result into words. It may be repeated.
+    fn conclude(&mut self) -> Result<()> {
+        let Some(round) = &mut self.round else { return Ok(()) };
+        round.close_recording()?;
+        if !self.result.is_empty() || round.game.fault().is_some() {
+            return Ok(());
+        }
+        self.result.push(session_text::result(&round.game, self.played, self.closed));
+        if let (Running::Arcade(arcade), Some(scores)) = (&round.game, &self.options.scores) {
+            let score = arcade.referee.scores[0];
+            if score > 0 && !arcade.rules.has_two_teams() && !self.options.autoplay {
+                let saved = scores.submit(&self.options.listing.id, self.settings.game_speed, score);
+                self.result.extend(session_text::best_score(saved, score));
             }
         }
-        Ok(&self.result)
+        Ok(())
     }
 
     fn break_down(&mut self, title: &'static str, message: String) {
@@ -168,7 +175,7 @@ impl Session {
     /// Picks up whatever was saved since the last frame.
     fn reload(&mut self) -> Result<()> {
         if self.options.live_build.as_mut().is_some_and(LiveBuild::refresh) {
-            self.phase = Phase::Starting;
+            self.restart()?;
         }
         let Ok(saved) = self.level_saves.changes.try_recv() else { return Ok(()) };
         let for_student = self.options.live_build.is_some();
@@ -180,7 +187,7 @@ impl Session {
                 let paused = self.phase == Phase::Paused;
                 (self.level, self.level_error) = (level, None);
                 self.restart()?;
-                if paused && self.game.is_some() {
+                if paused && self.round.is_some() {
                     self.phase = Phase::Paused;
                 }
             }
@@ -192,101 +199,101 @@ impl Session {
     fn is_live(&self) -> bool {
         matches!(self.phase, Phase::Ready | Phase::Playing | Phase::Paused)
     }
+
+    /// Pauses, resumes, restarts or leaves, as the player asks.
+    fn follow_input(&mut self) -> Result<()> {
+        let keys = self.input.keys;
+        let [escape, pause, enter] = [Key::Escape, Key::P, Key::Enter].map(|key| keys.was_pressed(key));
+        let steering = STEERING.iter().any(|&(_, key)| keys.is_down(key));
+        self.closed |= escape;
+        if self.input.lost_focus && self.is_live() {
+            self.phase = Phase::Paused;
+        }
+        // Escape always gets a frame of play, because ending on Escape is the game's own job.
+        match self.phase {
+            Phase::Ready | Phase::Playing if pause && !escape => self.phase = Phase::Paused,
+            Phase::Ready if escape || steering || self.waited >= READY_SECONDS => self.phase = Phase::Playing,
+            Phase::Paused if escape || pause || enter => self.phase = Phase::Playing,
+            Phase::Over | Phase::Broken { .. } if enter || keys.was_pressed(Key::R) => self.restart()?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Gives the game the rest of its frame. `begun` is its dt, if `delta_time` began one.
+    fn run_game(&mut self, begun: Option<f32>, clock: &Clock) -> Result<()> {
+        let Some(round) = &mut self.round else { return Ok(()) };
+        let dt = match begun {
+            Some(dt) => dt,
+            // The key that has just started the game may be a steering tap, which must not be lost.
+            None if self.phase == Phase::Playing => round.delta_time(clock, self.settings.game_speed),
+            None => {
+                round.rest();
+                return Ok(());
+            }
+        };
+        let computer_plays = self.options.autoplay && !self.closed;
+        let keys = if computer_plays { round.game.autoplay(&round.picture) } else { self.input.keys };
+        round.finish_frame(dt, keys)
+    }
+
+    fn notice_the_end(&mut self) -> Result<()> {
+        let Some(round) = self.round.as_ref().filter(|_| self.is_live()) else { return Ok(()) };
+        if let Some(fault) = round.game.fault() {
+            self.break_down("Your game stopped. Fix it and save, or press Enter to try again.", fault);
+        } else if !round.game.is_running() {
+            self.phase = Phase::Over;
+            self.conclude()?;
+        }
+        Ok(())
+    }
 }
 
-impl Playable for Session {
+impl Screen for Session {
+    /// A game that is playing sets its own pace. In any other phase, the session does.
     fn delta_time(&mut self, clock: &Clock) -> f32 {
-        let live = self.is_live();
-        let dt = match &mut self.game {
-            // The game keeps its own time during a pause too, so it has no gap to jump afterwards.
-            Some(game @ Running::Student(_)) if live => game.delta_time(clock),
-            Some(game) if live => game.delta_time(clock) * self.settings.game_speed,
+        let dt = match &mut self.round {
+            Some(round) if self.phase == Phase::Playing => round.delta_time(clock, self.settings.game_speed),
             _ => {
                 self.limiter.frame_limit(clock);
                 0.0
             }
         };
-        let elapsed = self.stopwatch.lap(clock).min(1.0);
-        match self.phase {
-            Phase::Ready => self.waited += elapsed,
-            Phase::Playing => self.played += elapsed,
-            _ => {}
-        }
+        self.elapsed = self.stopwatch.lap(clock).min(LONGEST_COUNTED_FRAME);
         dt
     }
 
-    fn process_input(&mut self, keys: &Keys) {
-        let escape = keys.was_pressed(Key::Escape);
-        let [pause, enter] = [Key::P, Key::Enter].map(|key| keys.was_pressed(key));
-        let steering = STEERING.iter().any(|&(_, key)| keys.is_down(key));
-        self.closed |= escape;
-        match self.phase {
-            Phase::Ready | Phase::Playing if pause && !escape => self.phase = Phase::Paused,
-            Phase::Ready if escape || steering || self.waited >= READY_SECONDS => self.phase = Phase::Playing,
-            Phase::Paused if escape || pause || enter => self.phase = Phase::Playing,
-            Phase::Over | Phase::Broken { .. } if enter || keys.was_pressed(Key::R) => {
-                self.phase = Phase::Starting
-            }
-            _ => {}
-        }
-        self.frame = None;
-        if let (Phase::Playing, Some(game)) = (&self.phase, &mut self.game) {
-            let keys = if self.options.autoplay && !escape { self.autoplay_keys } else { *keys };
-            game.process_input(&keys);
-            self.frame = Some((0.0, keys));
-        }
+    fn process_input(&mut self, input: Input) {
+        self.input = input;
     }
 
-    fn update(&mut self, dt: f32) {
-        if let (Some(frame), Some(game)) = (&mut self.frame, &mut self.game) {
-            game.update(dt);
-            frame.0 = dt;
+    fn update(&mut self, dt: f32, controls: &mut Controls) -> Result<Next> {
+        let begun = (self.phase == Phase::Playing).then_some(dt);
+        match self.phase {
+            Phase::Ready => self.waited += self.elapsed,
+            Phase::Playing => self.played += self.elapsed,
+            _ => {}
         }
+        self.follow_input()?;
+        self.run_game(begun, &controls.clock)?;
+        self.notice_the_end()?;
+        self.reload()?;
+        let finished = self.phase == Phase::Over && !self.options.result_screen;
+        Ok(Next::close_if(self.closed || finished))
     }
 
     fn draw(&self, canvas: &mut Canvas) {
-        self.game.iter().for_each(|game| game.draw(canvas));
-        if self.frame.is_none() {
-            canvas.sounds.clear();
+        if let Some(round) = &self.round {
+            canvas.clone_from(&round.picture);
         }
     }
 
-    fn is_running(&self) -> bool {
-        !self.closed && (self.phase != Phase::Over || self.options.result_screen)
-    }
-}
-
-impl Screen for Session {
     fn size(&self) -> Vec2 {
         self.level.court()
     }
 
-    fn has_sound(&self) -> bool {
-        !matches!(self.game, Some(Running::Lab(_)))
-    }
-
-    fn use_controls(&mut self, controls: &mut Controls) {
-        if controls.lost_focus && self.is_live() {
-            self.phase = Phase::Paused;
-        }
-    }
-
-    fn frame_drawn(&mut self, picture: &Canvas) -> Result<()> {
-        if let (Some((dt, keys)), Some(recorder)) = (self.frame, &mut self.recorder) {
-            recorder.record(RecordedFrame::new(dt, keys, picture))?;
-        }
-        if let Some(game) = self.game.as_ref().filter(|_| self.is_live()) {
-            if let Some(fault) = game.fault() {
-                self.break_down("Your game stopped. Fix it and save, or press Enter to try again.", fault);
-            } else if !game.is_running() {
-                self.phase = Phase::Over;
-                self.conclude()?;
-            } else if self.options.autoplay {
-                self.autoplay_keys = game.autoplay(picture);
-            }
-        }
-        self.reload()?;
-        if self.phase == Phase::Starting { self.restart() } else { Ok(()) }
+    fn leave(&mut self) -> Result<()> {
+        self.conclude()
     }
 
     fn draw_overlay(&self, canvas: &mut Canvas) {
@@ -300,7 +307,12 @@ impl Screen for Session {
                 let lines =
                     self.result.iter().flat_map(|line| ui::wrap(line, ui::SCREEN.x - 120.0, ui::BODY, 3));
                 let lines: Vec<String> = lines.chain(["Enter: play again   Esc: leave".to_owned()]).collect();
-                ui::banner(canvas, top + 60.0, session_text::title(self.game.as_ref()), &lines);
+                ui::banner(
+                    canvas,
+                    top + 60.0,
+                    session_text::title(self.round.as_ref().map(|round| &round.game)),
+                    &lines,
+                );
             }
             Phase::Broken { title, message } => return ui::problem(canvas, title, message),
             _ => {}

@@ -4,8 +4,9 @@ use crate::engine::pacing::{FrameTimer, LOOSE_MAX_DT};
 use crate::engine::screen::{arrow_presses, cycle};
 use crate::engine::settings::{GAME_SPEEDS, RESERVED, STEERING, Settings, SettingsFile};
 use crate::engine::ui::{self, SCREEN, SMALL, on_off};
-use crate::engine::{Controls, Screen};
-use crate::lab::{Canvas, Clock, Key, Keys, Playable, Rect, Sound};
+use crate::engine::{Controls, Input, Next, Screen};
+use crate::lab::{Canvas, Clock, Key, Rect, Sound};
+use anyhow::Result;
 use glam::Vec2;
 use toml_edit::Value;
 
@@ -80,13 +81,13 @@ pub struct SettingsPage {
     message: String,
     changed: bool,
     timer: FrameTimer,
-    closed: bool,
+    input: Input,
 }
 
 impl SettingsPage {
     pub fn new(file: SettingsFile) -> Self {
-        let (shown, timer, message) = Default::default();
-        Self { file, shown, selected: 0, awaiting_key: false, message, changed: false, timer, closed: false }
+        let (shown, timer, message, input) = Default::default();
+        Self { file, shown, selected: 0, awaiting_key: false, message, changed: false, timer, input }
     }
 
     /// Binds the key. If it steered another way, that way gets the key that this one had.
@@ -114,8 +115,17 @@ impl SettingsPage {
 }
 
 impl Screen for SettingsPage {
-    fn use_controls(&mut self, controls: &mut Controls) {
-        let keys = controls.keyboard;
+    fn delta_time(&mut self, clock: &Clock) -> f32 {
+        self.timer.delta_time(clock, LOOSE_MAX_DT)
+    }
+
+    fn process_input(&mut self, input: Input) {
+        self.input = input;
+    }
+
+    fn update(&mut self, _dt: f32, controls: &mut Controls) -> Result<Next> {
+        let keys = self.input.unbound_keys;
+        let closed = keys.was_pressed(Key::Escape) && !self.awaiting_key;
         let (right, down) = arrow_presses(keys);
         let enter = keys.was_pressed(Key::Enter);
         self.changed = false;
@@ -127,7 +137,6 @@ impl Screen for SettingsPage {
                 }
             }
         } else {
-            self.closed = keys.was_pressed(Key::Escape);
             self.selected = cycle(self.selected, down, ROWS.len() + STEERING.len());
             match ROWS.get(self.selected) {
                 Some(row) if enter || right != 0 => {
@@ -139,18 +148,8 @@ impl Screen for SettingsPage {
             }
         }
         self.shown.clone_from(&controls.settings);
+        Ok(Next::close_if(closed))
     }
-}
-
-impl Playable for SettingsPage {
-    fn delta_time(&mut self, clock: &Clock) -> f32 {
-        self.timer.delta_time(clock, LOOSE_MAX_DT)
-    }
-
-    /// The keys are handled in `use_controls`, where the settings are at hand.
-    fn process_input(&mut self, _: &Keys) {}
-
-    fn update(&mut self, _: f32) {}
 
     fn draw(&self, canvas: &mut Canvas) {
         canvas.clear(ui::NIGHT);
@@ -179,9 +178,5 @@ impl Playable for SettingsPage {
         if self.changed {
             canvas.sound(Sound::Paddle);
         }
-    }
-
-    fn is_running(&self) -> bool {
-        !self.closed
     }
 }

@@ -1,12 +1,12 @@
 //! Looks through a recording, or a check's scenario, a frame at a time.
 
 use crate::checklist::{Failure, FaultFrame};
-use crate::engine::Screen;
 use crate::engine::pacing::{FrameTimer, LOOSE_MAX_DT};
 use crate::engine::screen::arrow_presses;
 use crate::engine::timeline::{Snapshot, Timeline};
 use crate::engine::ui::{self, SCREEN, SMALL};
-use crate::lab::{Canvas, Clock, Key, Keys, Playable, Rect, Role};
+use crate::engine::{Controls, Input, Next, Screen};
+use crate::lab::{Canvas, Clock, Key, Keys, Rect, Role};
 use anyhow::Result;
 use glam::Vec2;
 
@@ -16,6 +16,7 @@ const ZOOM: f32 = 5.0;
 const TRAIL_LENGTH: usize = 45;
 /// A held arrow starts to repeat after this many seconds.
 const REPEAT_DELAY: f32 = 0.4;
+const REPEAT_INTERVAL: f32 = 0.03;
 const TENTHS: [Key; 10] = [
     Key::Num0,
     Key::Num1,
@@ -44,15 +45,15 @@ pub struct Viewer {
     /// Playback time not yet spent on a frame.
     spare_seconds: f32,
     /// Which way the held arrow points, and for how long it has.
-    held: (isize, f32),
+    held_way: isize,
+    held_seconds: f32,
     timer: FrameTimer,
-    error: Option<anyhow::Error>,
-    closed: bool,
+    input: Input,
 }
 
 impl Viewer {
     /// Plays from the start.
-    pub fn new(timeline: Box<dyn Timeline>, court: Vec2, caption: &str) -> Self {
+    pub fn new(timeline: Box<dyn Timeline>, court: Vec2, caption: &str) -> Result<Self> {
         let mut viewer = Self {
             timeline,
             court,
@@ -65,45 +66,70 @@ impl Viewer {
             zoomed: false,
             slowdown: 0,
             spare_seconds: 0.0,
-            held: (0, 0.0),
+            held_way: 0,
+            held_seconds: 0.0,
             timer: FrameTimer::default(),
-            error: None,
-            closed: false,
+            input: Input::default(),
         };
-        viewer.seek(0);
-        viewer
+        viewer.seek(0)?;
+        Ok(viewer)
     }
 
     /// Waits just before the fault, set for slow motion.
-    pub fn of_failure(id: &str, failure: &Failure, fault_frame: &FaultFrame) -> Self {
+    pub fn of_failure(id: &str, failure: &Failure, fault_frame: &FaultFrame) -> Result<Self> {
         let caption = format!("{id}: {}\nExpected: {}\nSaw: {}", failure.did, failure.expected, failure.saw);
-        let viewer =
-            Self::new(Box::new(fault_frame.trace.snapshots.clone()), fault_frame.trace.setup.court, &caption);
+        let viewer = Self::new(
+            Box::new(fault_frame.trace.snapshots.clone()),
+            fault_frame.trace.setup.court,
+            &caption,
+        )?;
         let mut viewer = Self {
             fault: Some((fault_frame.frame, fault_frame.expected)),
             playing: false,
             slowdown: 3,
             ..viewer
         };
-        viewer.seek(fault_frame.frame.saturating_sub(1));
-        viewer
+        viewer.seek(fault_frame.frame.saturating_sub(1))?;
+        Ok(viewer)
     }
 
-    fn seek(&mut self, index: usize) {
+    fn seek(&mut self, index: usize) -> Result<()> {
         self.index = index.min(self.timeline.last());
-        match self.timeline.up_to(self.index) {
-            Ok(snapshots) => {
-                self.snapshot = snapshots.last().cloned().unwrap_or_default();
-                let earlier = snapshots.iter().rev().skip(1).take(TRAIL_LENGTH);
-                self.trail = earlier.filter_map(|snapshot| snapshot.first(Role::Ball)).collect();
-            }
-            Err(error) => self.error = Some(error),
-        }
+        let snapshots = self.timeline.up_to(self.index)?;
+        self.snapshot = snapshots.last().cloned().unwrap_or_default();
+        let earlier = snapshots.iter().rev().skip(1).take(TRAIL_LENGTH);
+        self.trail = earlier.filter_map(|snapshot| snapshot.first(Role::Ball)).collect();
+        Ok(())
     }
 
-    fn step(&mut self, frames: isize) {
+    fn step(&mut self, frames: isize) -> Result<()> {
         self.playing = false;
-        self.seek(self.index.saturating_add_signed(frames));
+        self.seek(self.index.saturating_add_signed(frames))
+    }
+
+    fn follow_keys(&mut self, keys: Keys) -> Result<()> {
+        self.zoomed ^= keys.was_pressed(Key::Z);
+        let last = self.timeline.last();
+        if [Key::Space, Key::P, Key::Enter].iter().any(|&key| keys.was_pressed(key)) {
+            if !self.playing && self.index == last {
+                self.seek(0)?;
+            }
+            (self.playing, self.spare_seconds) = (!self.playing, 0.0);
+        }
+        let (right, down) = arrow_presses(keys);
+        self.slowdown = self.slowdown.saturating_add_signed(down).min(SLOWDOWNS.len() - 1);
+        if right != 0 {
+            self.step(right)?;
+            (self.held_way, self.held_seconds) = (right, 0.0);
+        } else if !keys.is_down(Key::Left) && !keys.is_down(Key::Right) {
+            self.held_way = 0;
+        }
+        for (key, tenths) in TENTHS.into_iter().zip(0..).chain([(Key::Home, 0), (Key::End, 10)]) {
+            if keys.was_pressed(key) {
+                self.seek(last * tenths / 10)?;
+            }
+        }
+        Ok(())
     }
 
     fn draw_panel(&self, canvas: &mut Canvas, top: f32) {
@@ -143,38 +169,21 @@ impl Viewer {
     }
 }
 
-impl Playable for Viewer {
+impl Screen for Viewer {
     fn delta_time(&mut self, clock: &Clock) -> f32 {
         self.timer.delta_time(clock, LOOSE_MAX_DT)
     }
 
-    fn process_input(&mut self, keys: &Keys) {
-        self.closed = keys.was_pressed(Key::Escape);
-        self.zoomed ^= keys.was_pressed(Key::Z);
-        let last = self.timeline.last();
-        if [Key::Space, Key::P, Key::Enter].iter().any(|&key| keys.was_pressed(key)) {
-            if !self.playing && self.index == last {
-                self.seek(0);
-            }
-            (self.playing, self.spare_seconds) = (!self.playing, 0.0);
-        }
-        let (right, down) = arrow_presses(*keys);
-        self.slowdown = self.slowdown.saturating_add_signed(down).min(SLOWDOWNS.len() - 1);
-        if right != 0 {
-            self.step(right);
-            self.held = (right, 0.0);
-        } else if !keys.is_down(Key::Left) && !keys.is_down(Key::Right) {
-            self.held.0 = 0;
-        }
-        let jumps = TENTHS.into_iter().zip(0..).chain([(Key::Home, 0), (Key::End, 10)]);
-        jumps.filter(|&(key, _)| keys.was_pressed(key)).for_each(|(_, tenths)| self.seek(last * tenths / 10));
+    fn process_input(&mut self, input: Input) {
+        self.input = input;
     }
 
-    fn update(&mut self, dt: f32) {
-        self.held.1 += dt;
-        if self.held.0 != 0 && self.held.1 > REPEAT_DELAY {
-            self.held.1 = REPEAT_DELAY - 0.03;
-            self.step(self.held.0);
+    fn update(&mut self, dt: f32, _controls: &mut Controls) -> Result<Next> {
+        self.follow_keys(self.input.keys)?;
+        self.held_seconds += dt;
+        if self.held_way != 0 && self.held_seconds > REPEAT_DELAY {
+            self.held_seconds = REPEAT_DELAY - REPEAT_INTERVAL;
+            self.step(self.held_way)?;
         }
         self.spare_seconds += dt / SLOWDOWNS[self.slowdown];
         while self.playing {
@@ -185,10 +194,11 @@ impl Playable for Viewer {
                 break;
             }
             self.spare_seconds -= lasts;
-            self.seek(self.index + 1);
+            self.seek(self.index + 1)?;
             self.playing =
                 self.index < self.timeline.last() && self.fault.is_none_or(|(frame, _)| frame != self.index);
         }
+        Ok(Next::close_if(self.input.keys.was_pressed(Key::Escape)))
     }
 
     fn draw(&self, canvas: &mut Canvas) {
@@ -224,15 +234,5 @@ impl Playable for Viewer {
             canvas.text("expected", label.pos + Vec2::new(4.0, 2.0), SMALL, ui::NIGHT);
         }
         self.draw_panel(canvas, top);
-    }
-
-    fn is_running(&self) -> bool {
-        !self.closed
-    }
-}
-
-impl Screen for Viewer {
-    fn frame_drawn(&mut self, _: &Canvas) -> Result<()> {
-        self.error.take().map_or(Ok(()), Err)
     }
 }

@@ -1,9 +1,11 @@
-//! The switches that work on every screen: V, C, M, F3 and F11.
+//! What all screens share: the settings, the clock and its pace, and the switches V, C, M, F3 and F11.
 
+use super::Input;
+use super::window::Polled;
 use crate::engine::pacing::{FrameStats, FrameTimes, Observed, Pace, Pacer, graph};
 use crate::engine::settings::Settings;
 use crate::engine::ui;
-use crate::lab::{Canvas, Key, Keys, Rect};
+use crate::lab::{Canvas, Clock, Key, Rect};
 use glam::Vec2;
 use std::io::Write;
 use std::time::Duration;
@@ -13,14 +15,11 @@ const NOTICE_TIME: Duration = Duration::from_secs(3);
 pub struct Controls {
     /// The settings in force: the file's, then the flags, then whatever was toggled since.
     pub settings: Settings,
+    pub clock: Clock,
     pub pacer: Pacer,
     pub stats: FrameStats,
-    /// The keys of this frame, before the user's bindings are applied.
-    pub keyboard: Keys,
-    /// Whether the window lost focus in this frame.
-    pub lost_focus: bool,
     pub show_graph: bool,
-    pub muted: bool,
+    muted: bool,
     focused: bool,
     /// The window may be on another monitor, or no longer hidden, so VSync may act differently.
     measure_again: bool,
@@ -32,13 +31,15 @@ pub struct Controls {
 }
 
 impl Controls {
-    pub fn new(settings: Settings, claimed_hz: u32) -> Self {
+    pub fn new(settings: Settings, mut clock: Clock, claimed_hz: u32) -> Self {
+        let pacer = Pacer::new(pace(&settings), claimed_hz);
+        clock.set_frame_budget(pacer.frame_budget());
         Self {
-            pacer: Pacer::new(pace(&settings), claimed_hz),
+            clock,
+            pacer,
             settings,
             stats: FrameStats::default(),
-            keyboard: Keys::NONE,
-            lost_focus: false,
+
             show_graph: false,
             muted: false,
             focused: true,
@@ -50,9 +51,13 @@ impl Controls {
         }
     }
 
-    pub fn process_input(&mut self, keyboard: Keys, focused: bool) {
-        self.keyboard = keyboard;
-        self.lost_focus = self.focused && !focused;
+    /// Works the switches, and returns what there is for the screen.
+    pub fn take(&mut self, Polled { keyboard, gamepads, focused, .. }: Polled) -> Input {
+        let input = Input {
+            keys: self.settings.translate(keyboard) | gamepads,
+            unbound_keys: keyboard | gamepads,
+            lost_focus: self.focused && !focused,
+        };
         self.measure_again = focused && !self.focused;
         self.focused = focused;
         if self.settings.fps > 0 {
@@ -78,6 +83,12 @@ impl Controls {
                 cap => self.notify(&format!("Cap {cap}")),
             }
         }
+        input
+    }
+
+    /// From 0 to 1.
+    pub fn volume(&self) -> f32 {
+        if self.muted { 0.0 } else { self.settings.volume as f32 / 100.0 }
     }
 
     /// Shows a line in the corner for a moment.
@@ -101,6 +112,7 @@ impl Controls {
         if self.measure_again || self.pacer.pace() != pace(&self.settings) {
             self.pacer = Pacer::new(pace(&self.settings), claimed_hz());
         }
+        self.clock.set_frame_budget(self.pacer.frame_budget());
     }
 
     pub fn draw(&self, canvas: &mut Canvas) {

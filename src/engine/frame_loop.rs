@@ -1,114 +1,106 @@
-//! The game loop. Everything that runs in the window goes through [`FrameLoop::run`].
+//! The game loop. Everything that runs in the window goes through [`FrameLoop::frame`].
 
-use crate::engine::pacing::{FrameLog, FrameTimes};
-use crate::engine::settings::Settings;
-use crate::engine::ui;
-use crate::engine::window::Window;
-use crate::engine::{Controls, Screen};
-use crate::lab::{Canvas, Clock, Keys};
+use super::pacing::{FrameLog, FrameTimes};
+use super::settings::Settings;
+use super::window::Window;
+use super::{Controls, Input, Next, Screen, ui};
+use crate::lab::{Canvas, Clock};
 use crate::support::interrupt;
 use anyhow::Result;
 use cpu_time::ThreadTime;
 use std::time::Duration;
 
 pub struct FrameLoop {
-    window: Window,
-    clock: Clock,
-    controls: Controls,
-    log: Option<FrameLog>,
-    frames: u64,
+    window: Box<dyn Window>,
+    pub controls: Controls,
+    /// `--frame-log`.
+    pub log: Option<FrameLog>,
     /// `--frames`.
-    most_frames: u64,
+    pub most_frames: Option<u64>,
+    frames: u64,
+    previous_start: Duration,
+    previous_cpu: ThreadTime,
     closed: bool,
 }
 
 impl FrameLoop {
-    pub fn open(
-        first: &dyn Screen,
-        settings: Settings,
-        most_frames: Option<u64>,
-        log: Option<FrameLog>,
-    ) -> Result<Self> {
-        let mut window = Window::open(first.size(), settings.vsync)?;
-        if first.has_sound() {
-            window.turn_on_sound();
-        }
-        let controls = Controls::new(settings, window.claimed_hz());
-        let clock = Clock::real(controls.pacer.frame_budget());
-        Ok(Self {
+    pub fn new(window: Box<dyn Window>, clock: Clock, settings: Settings) -> Self {
+        Self {
+            previous_start: clock.now(),
+            previous_cpu: ThreadTime::now(),
+            controls: Controls::new(settings, clock, window.claimed_hz()),
             window,
-            clock,
-            controls,
-            log,
+            log: None,
+            most_frames: None,
             frames: 0,
-            most_frames: most_frames.unwrap_or(u64::MAX),
             closed: false,
-        })
-    }
-
-    pub fn settings(&self) -> &Settings {
-        &self.controls.settings
-    }
-
-    /// Runs frames until the screen ends or the window closes.
-    pub fn run(&mut self, screen: &mut dyn Screen) -> Result<()> {
-        let mut previous_start = self.clock.now();
-        let mut previous_cpu = ThreadTime::now();
-        while screen.is_running() && self.is_open() {
-            let waiting = self.clock.now();
-            let dt = screen.delta_time(&self.clock); // frame limit, measure, clamp dt
-
-            let start = self.clock.now();
-            let keys = self.poll(screen); // after the wait, so the keys are fresh
-            screen.process_input(&keys);
-            screen.update(dt); // update paddle, move ball, resolve collisions
-
-            let updated = self.clock.now();
-            let mut picture = Canvas::default();
-            screen.draw(&mut picture);
-            self.paint(screen, &picture)?;
-
-            let drawn = self.clock.now();
-            self.clock.sleep(self.controls.pacer.nudge());
-            self.window.swap();
-
-            let (shown, cpu) = (self.clock.now(), ThreadTime::now());
-            let times = FrameTimes {
-                raw: start - previous_start,
-                dt,
-                wait: start - waiting,
-                update: updated - start,
-                draw: drawn - updated,
-                swap: shown - drawn,
-                cpu: cpu.duration_since(previous_cpu),
-            };
-            (previous_start, previous_cpu) = (start, cpu);
-            self.finish_frame(times, shown)?;
         }
-        self.log.as_mut().map_or(Ok(()), FrameLog::flush)
     }
 
-    /// False after the close button, or after the last of `--frames`.
-    fn is_open(&self) -> bool {
-        !self.closed && self.frames < self.most_frames
+    /// Runs frames until the screen closes, or the window does.
+    pub fn run(&mut self, screen: &mut dyn Screen) -> Result<()> {
+        while !self.closed && self.most_frames != Some(self.frames) {
+            match self.frame(screen)? {
+                Next::Stay => {}
+                Next::Open(mut other) => self.run(other.as_mut())?,
+                Next::Close => break,
+            }
+        }
+        if let Some(log) = &mut self.log {
+            log.flush()?;
+        }
+        screen.leave()
     }
 
-    fn poll(&mut self, screen: &mut dyn Screen) -> Keys {
-        let (keyboard, gamepads) = self.window.poll();
-        self.closed = self.window.should_close() || interrupt::requested();
-        self.controls.process_input(keyboard | gamepads, self.window.is_focused());
-        screen.use_controls(&mut self.controls);
-        self.controls.settings.translate(keyboard) | gamepads
+    pub fn frame(&mut self, screen: &mut dyn Screen) -> Result<Next> {
+        let clock = self.controls.clock.clone();
+
+        let waiting = clock.now();
+        let dt = screen.delta_time(&clock); // frame limit, measure, clamp dt
+
+        let start = clock.now();
+        let input = self.poll(); // after the wait, so the keys are fresh
+        screen.process_input(input);
+        let next = screen.update(dt, &mut self.controls)?; // update paddle, move ball, resolve collisions
+
+        let updated = clock.now();
+        self.draw(screen)?;
+
+        let drawn = clock.now();
+        clock.sleep(self.controls.pacer.nudge());
+        self.window.swap();
+
+        let (shown, cpu) = (clock.now(), ThreadTime::now());
+        let times = FrameTimes {
+            raw: start - self.previous_start,
+            dt,
+            wait: start - waiting,
+            update: updated - start,
+            draw: drawn - updated,
+            swap: shown - drawn,
+            cpu: cpu.duration_since(self.previous_cpu),
+        };
+        (self.previous_start, self.previous_cpu) = (start, cpu);
+        self.finish_frame(times, shown)?;
+        Ok(next)
     }
 
-    fn paint(&mut self, screen: &mut dyn Screen, picture: &Canvas) -> Result<()> {
-        screen.frame_drawn(picture)?;
-        let volume = if self.controls.muted { 0.0 } else { self.controls.settings.volume as f32 / 100.0 };
-        picture.sounds.iter().for_each(|&sound| self.window.play(sound, volume));
-        let mut overlay = Canvas::default();
+    fn poll(&mut self) -> Input {
+        let polled = self.window.poll();
+        self.closed = polled.close_button || interrupt::requested();
+        self.controls.take(polled)
+    }
+
+    /// The screen is lent without `mut`, so the compiler itself sees to it that drawing changes nothing.
+    fn draw(&mut self, screen: &dyn Screen) -> Result<()> {
+        let (mut picture, mut overlay) = (Canvas::default(), Canvas::default());
+        screen.draw(&mut picture);
         screen.draw_overlay(&mut overlay);
         self.controls.draw(&mut overlay);
-        self.window.paint((picture, screen.size()), (&overlay, ui::SCREEN))
+        for &sound in &picture.sounds {
+            self.window.play(sound, self.controls.volume());
+        }
+        self.window.paint((&picture, screen.size()), (&overlay, ui::SCREEN))
     }
 
     fn finish_frame(&mut self, times: FrameTimes, shown: Duration) -> Result<()> {
@@ -116,7 +108,9 @@ impl FrameLoop {
         self.controls.frame_shown(times, shown, || self.window.claimed_hz());
         self.window.set_vsync(self.controls.settings.vsync);
         self.window.set_fullscreen(self.controls.settings.fullscreen);
-        self.clock.set_frame_budget(self.controls.pacer.frame_budget());
-        self.log.as_mut().map_or(Ok(()), |log| log.write(self.frames, &times))
+        match &mut self.log {
+            Some(log) => log.write(self.frames, &times),
+            None => Ok(()),
+        }
     }
 }

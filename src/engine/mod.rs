@@ -3,15 +3,13 @@
 //! Start with `frame_loop.rs`. Only `window/` names raylib.
 
 mod controls;
-#[cfg(feature = "window")]
 pub mod frame_loop;
 pub mod pacing;
 pub mod screen;
 pub mod settings;
 pub mod timeline;
 pub mod ui;
-#[cfg(feature = "window")]
 pub mod window;
 
 pub use controls::Controls;
-pub use screen::Screen;
+pub use screen::{Input, Next, Screen};

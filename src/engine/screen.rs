@@ -1,31 +1,59 @@
-//! What the window can show. A screen is a [`Playable`] that also knows it is in a window.
+//! What the window can show: the menu, a level, the timing lab, the viewer.
 
-use super::Controls;
-use crate::lab::{Canvas, Key, Keys, Playable};
+use super::{Controls, ui};
+use crate::lab::{Canvas, Clock, Key, Keys};
 use anyhow::Result;
 use glam::Vec2;
 
-pub trait Screen: Playable {
+/// A screen takes the same four steps as a game does, in the same order, in every frame.
+pub trait Screen {
+    /// Waits until the next frame is due, then returns how many seconds that frame should cover.
+    fn delta_time(&mut self, clock: &Clock) -> f32;
+
+    /// Remembers what the player asks for. Nothing changes yet.
+    fn process_input(&mut self, input: Input);
+
+    /// Makes every change, whether to the screen, the settings or a file, and says where to go next.
+    fn update(&mut self, dt: f32, controls: &mut Controls) -> Result<Next>;
+
+    /// Describes the picture.
+    fn draw(&self, canvas: &mut Canvas);
+
+    /// Describes what lies over the picture, at [`ui::SCREEN`] size whatever the picture's is.
+    fn draw_overlay(&self, _canvas: &mut Canvas) {}
+
     /// The size of the picture that `draw` describes.
     fn size(&self) -> Vec2 {
-        crate::engine::ui::SCREEN
+        ui::SCREEN
     }
 
-    /// Whether a window that opens on this screen needs the sound card.
-    fn has_sound(&self) -> bool {
-        false
-    }
-
-    /// Reads or changes what all screens share. It runs just before `process_input`.
-    fn use_controls(&mut self, _controls: &mut Controls) {}
-
-    /// Sees what `draw` has just described.
-    fn frame_drawn(&mut self, _picture: &Canvas) -> Result<()> {
+    /// Runs once after the last frame, also when the window was closed.
+    fn leave(&mut self) -> Result<()> {
         Ok(())
     }
+}
 
-    /// Draws over the picture, at [`ui::SCREEN`](crate::engine::ui::SCREEN) size whatever the court's is.
-    fn draw_overlay(&self, _canvas: &mut Canvas) {}
+pub enum Next {
+    Stay,
+    /// Runs another screen, and comes back here when that one closes.
+    Open(Box<dyn Screen>),
+    Close,
+}
+
+impl Next {
+    pub fn close_if(closed: bool) -> Self {
+        if closed { Next::Close } else { Next::Stay }
+    }
+}
+
+/// What the player did in one frame.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Input {
+    /// The keys as a game should see them, with the user's steering keys in place of the usual ones.
+    pub keys: Keys,
+    /// The keys as they are. Menus use these, so that no choice of steering keys can lock anyone out.
+    pub unbound_keys: Keys,
+    pub lost_focus: bool,
 }
 
 /// The step that a press of the arrows or WASD asks for in a list: (right, down), each -1, 0 or 1.

@@ -15,6 +15,8 @@ const READ_COST: Duration = Duration::from_micros(10);
 #[derive(Clone, Debug)]
 pub struct Clock {
     source: TimeSource,
+    /// How many nanoseconds it has been turned back in all.
+    behind: Arc<AtomicU64>,
     frame_budget: Duration,
 }
 
@@ -26,12 +28,12 @@ enum TimeSource {
 
 impl Clock {
     pub fn real(frame_budget: Duration) -> Self {
-        Self { source: TimeSource::Real { start: Instant::now() }, frame_budget }
+        Self { source: TimeSource::Real { start: Instant::now() }, behind: Arc::default(), frame_budget }
     }
 
     /// A clock on which waiting takes no real time.
     pub fn simulated(frame_budget: Duration) -> Self {
-        Self { source: TimeSource::Simulated { nanos: Arc::default() }, frame_budget }
+        Self { source: TimeSource::Simulated { nanos: Arc::default() }, behind: Arc::default(), frame_budget }
     }
 
     pub fn is_simulated(&self) -> bool {
@@ -40,10 +42,11 @@ impl Clock {
 
     /// The time since the start.
     pub fn now(&self) -> Duration {
-        match &self.source {
+        let passed = match &self.source {
             TimeSource::Real { start } => start.elapsed(),
             TimeSource::Simulated { nanos } => advance(nanos, READ_COST),
-        }
+        };
+        passed.saturating_sub(Duration::from_nanos(self.behind.load(Ordering::Relaxed)))
     }
 
     /// Waits until `now()` reaches `time`, to within microseconds. Returns at once if it has.
@@ -80,6 +83,16 @@ impl Clock {
 
     pub fn set_frame_budget(&mut self, frame_budget: Duration) {
         self.frame_budget = frame_budget;
+    }
+
+    /// A clock that runs along with this one, but can be turned back without it.
+    pub fn separate(&self) -> Self {
+        Self { behind: Arc::default(), ..self.clone() }
+    }
+
+    /// Forgets the time since `time`. This is how a paused game is spared a gap to jump.
+    pub fn turn_back_to(&self, time: Duration) {
+        advance(&self.behind, self.now().saturating_sub(time));
     }
 }
 

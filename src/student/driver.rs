@@ -13,11 +13,13 @@ pub struct Driver {
     new: Constructor,
     game: Option<Box<dyn Playable>>,
     clock: Clock,
+    /// When the latest call returned.
+    idle_since: Duration,
 }
 
 impl Driver {
     pub fn new(new: Constructor, clock: Clock) -> Self {
-        Self { new, game: None, clock }
+        Self { new, game: None, clock, idle_since: Duration::ZERO }
     }
 
     pub fn answer(&mut self, request: &Request) -> Reply {
@@ -28,6 +30,10 @@ impl Driver {
                 Reply::Done
             }
             (_, None) => unreachable!("every exchange starts with `New`"),
+            (Request::Resume, _) => {
+                self.clock.turn_back_to(self.idle_since);
+                return Reply::Done;
+            }
             (Request::DeltaTime { work, budget }, Some(game)) => {
                 self.clock.sleep(*work);
                 self.clock.set_frame_budget(*budget);
@@ -49,7 +55,8 @@ impl Driver {
                 Reply::Picture { canvas, running: game.is_running() }
             }
         };
-        match self.clock.now() - start {
+        self.idle_since = self.clock.now();
+        match self.idle_since.saturating_sub(start) {
             slept if self.clock.is_simulated() && slept > LONGEST_CALL => Reply::Broke {
                 what: format!("hung: it slept for {} s", slept.as_secs()),
                 place: String::new(),

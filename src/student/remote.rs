@@ -32,6 +32,11 @@ impl Remote {
         self.process.borrow().as_ref().err().cloned()
     }
 
+    /// Turns the game's clock back to the end of its last frame.
+    pub fn resume(&self) {
+        self.call(Request::Resume, Duration::ZERO);
+    }
+
     fn call(&self, request: Request, extra_time: Duration) -> Option<Reply> {
         let mut state = self.process.borrow_mut();
         let process = state.as_mut().ok()?;

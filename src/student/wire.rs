@@ -22,6 +22,8 @@ pub enum Request {
     ProcessInput(Keys),
     Update(f32),
     Draw,
+    /// The game was paused since the last request, and its clock should not count that time.
+    Resume,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -52,7 +54,7 @@ impl Request {
     pub fn method(&self) -> &'static str {
         match self {
             Request::New(_) => "new",
-            Request::DeltaTime { .. } => "delta_time",
+            Request::Resume | Request::DeltaTime { .. } => "delta_time",
             Request::ProcessInput(_) => "process_input",
             Request::Update(_) => "update",
             Request::Draw => "draw",
@@ -156,7 +158,7 @@ enums! {
     Role { 0 Wall, 1 Paddle, 2 Ball, 3 Decoration }
     Sound { 0 Paddle, 1 Wall, 2 Score }
     Shape { 0 Box { role, rect, color }, 1 Text { text, pos, size, color } }
-    Request { 0 New(setup), 1 DeltaTime { work, budget }, 2 ProcessInput(keys), 3 Update(dt), 4 Draw }
+    Request { 0 New(setup), 1 DeltaTime { work, budget }, 2 ProcessInput(keys), 3 Update(dt), 4 Draw, 5 Resume }
     Reply { 0 Done, 1 Timed(timing), 2 Picture { canvas, running }, 3 Broke { what, place } }
 }
 

@@ -1,9 +1,8 @@
 //! A message that moves by the frame count alone, so that only the cap keeps it readable.
 
-use super::{Lesson, Readings, STAGE, Scene, SceneClock, cap_name};
-use crate::engine::pacing::LOOSE_MAX_DT;
+use super::{Elapsed, Lesson, Readings, STAGE, Scene, cap_name};
 use crate::engine::ui::{self, BODY, on_off};
-use crate::lab::{Canvas, Clock, Key, Keys, Playable};
+use crate::lab::{Canvas, Key, Keys};
 use glam::Vec2;
 
 pub const LESSON: Lesson = Lesson {
@@ -22,7 +21,6 @@ const AFTERIMAGE: f32 = 0.045;
 
 #[derive(Default)]
 struct Cap {
-    clock: SceneClock,
     frame: usize,
     /// How bright each place is, from 0 to 1.
     glow: [f32; FRAMES_A_TRIP],
@@ -32,22 +30,19 @@ struct Cap {
     readings: Option<Readings>,
 }
 
-impl Playable for Cap {
-    fn delta_time(&mut self, clock: &Clock) -> f32 {
-        self.clock.delta_time(clock, LOOSE_MAX_DT)
-    }
-
-    fn process_input(&mut self, keys: &Keys) {
+impl Scene for Cap {
+    fn adjust(&mut self, keys: Keys, readings: Readings) {
+        self.readings = Some(readings);
         if keys.was_pressed(Key::R) {
             *self = Self { readings: self.readings, ..Self::default() };
         }
     }
 
-    fn update(&mut self, dt: f32) {
+    fn update(&mut self, Elapsed { raw, dt }: Elapsed) {
         self.frame = (self.frame + 1) % FRAMES_A_TRIP;
         self.glow = self.glow.map(|glow| (glow - dt / AFTERIMAGE).max(0.0));
         self.glow[self.frame] = 1.0;
-        self.trip += self.clock.raw;
+        self.trip += raw;
         if self.frame == 0 {
             self.last_trip = Some(std::mem::take(&mut self.trip));
         }
@@ -70,15 +65,5 @@ impl Playable for Cap {
             ),
         ];
         ui::lines(canvas, &lines, corner + Vec2::Y * 130.0, BODY + 10.0, ui::INK);
-    }
-
-    fn is_running(&self) -> bool {
-        true
-    }
-}
-
-impl Scene for Cap {
-    fn observe(&mut self, readings: Readings) {
-        self.readings = Some(readings);
     }
 }

@@ -1,9 +1,8 @@
 //! One falling ball, stepped three ways. With gravity, even motion by dt depends on the frame rate.
 
-use super::{Lesson, Readings, STAGE, Scene, SceneClock, cap_name};
-use crate::engine::pacing::LOOSE_MAX_DT;
+use super::{Elapsed, Lesson, Readings, STAGE, Scene, cap_name};
 use crate::engine::ui::{self, SMALL};
-use crate::lab::{Canvas, Clock, Key, Keys, Playable, Rect};
+use crate::lab::{Canvas, Key, Keys, Rect};
 use glam::Vec2;
 
 pub const LESSON: Lesson = Lesson {
@@ -26,7 +25,6 @@ const TITLES: [&str; 3] = ["variable dt", "fixed step", "fixed + interpolation"]
 
 #[derive(Default)]
 struct FixedStep {
-    clock: SceneClock,
     run: Run,
     /// The last whole run at this cap, and at the cap before it.
     finished: Option<Run>,
@@ -108,18 +106,18 @@ impl Run {
     }
 }
 
-impl Playable for FixedStep {
-    fn delta_time(&mut self, clock: &Clock) -> f32 {
-        self.clock.delta_time(clock, LOOSE_MAX_DT)
-    }
-
-    fn process_input(&mut self, keys: &Keys) {
+impl Scene for FixedStep {
+    fn adjust(&mut self, keys: Keys, Readings { pace, .. }: Readings) {
+        if pace.cap != self.run.cap {
+            self.earlier = self.finished.take().or(self.earlier.take());
+            self.run = Run { cap: pace.cap, ..Run::default() };
+        }
         if keys.was_pressed(Key::R) {
             *self = Self { run: Run { cap: self.run.cap, ..Run::default() }, ..Self::default() };
         }
     }
 
-    fn update(&mut self, dt: f32) {
+    fn update(&mut self, Elapsed { dt, .. }: Elapsed) {
         self.run.seconds += dt;
         if self.run.seconds <= RUN_SECONDS {
             self.run.update(dt);
@@ -149,19 +147,6 @@ impl Playable for FixedStep {
                 canvas.text(&run.summary(way), Vec2::new(panel.left(), panel.bottom() + y), SMALL, color);
             }
             canvas.ball(mark(self.run.positions()[way], 16.0), ui::INK);
-        }
-    }
-
-    fn is_running(&self) -> bool {
-        true
-    }
-}
-
-impl Scene for FixedStep {
-    fn observe(&mut self, Readings { pace, .. }: Readings) {
-        if pace.cap != self.run.cap {
-            self.earlier = self.finished.take().or(self.earlier.take());
-            self.run = Run { cap: pace.cap, ..Run::default() };
         }
     }
 }

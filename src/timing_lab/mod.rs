@@ -1,6 +1,6 @@
-//! The timing lab's scenes. Each is a small [`Playable`] with one lesson.
+//! The timing lab: six scenes, each a small experiment with one lesson.
 //!
-//! The frame limit is applied around them, in `screen.rs`, so that it can be switched.
+//! Start with `race.rs`. `screen.rs` puts the frame limit, the shared keys and the graph around a scene.
 
 mod cap;
 mod fixed_step;
@@ -12,8 +12,8 @@ mod tunnel;
 
 pub use screen::TimingLab;
 
-use crate::engine::pacing::{Pace, Stopwatch};
-use crate::lab::{Clock, Playable, Rect};
+use crate::engine::pacing::Pace;
+use crate::lab::{Canvas, Keys, Rect};
 use crate::support::text;
 use anyhow::{Context, Result};
 
@@ -47,23 +47,23 @@ pub struct Readings {
     pub rate: f32,
 }
 
-pub trait Scene: Playable {
-    /// Runs once a frame, before `process_input`.
-    fn observe(&mut self, _readings: Readings) {}
+/// How long a frame took, in seconds.
+#[derive(Clone, Copy)]
+pub struct Elapsed {
+    /// As the clock measured it.
+    pub raw: f32,
+    /// Clamped, though so loosely that a low cap slows nothing down.
+    pub dt: f32,
 }
 
-/// Measures and clamps dt, and remembers the real time so that a scene can time itself.
-#[derive(Clone, Default)]
-struct SceneClock {
-    stopwatch: Stopwatch,
-    raw: f32,
-}
+pub trait Scene {
+    /// Follows the scene's own switches, and a change of cap. This goes on during a pause.
+    fn adjust(&mut self, keys: Keys, readings: Readings);
 
-impl SceneClock {
-    fn delta_time(&mut self, clock: &Clock, max_dt: f32) -> f32 {
-        self.raw = self.stopwatch.lap(clock);
-        self.raw.min(max_dt)
-    }
+    /// Moves the experiment on by one frame.
+    fn update(&mut self, elapsed: Elapsed);
+
+    fn draw(&self, canvas: &mut Canvas);
 }
 
 fn cap_name(cap: u32) -> String {

@@ -1,9 +1,8 @@
 //! Two squares race: one moves by pixels a frame, the other by pixels a second.
 
-use super::{Lesson, Readings, STAGE, Scene, SceneClock, cap_name};
-use crate::engine::pacing::LOOSE_MAX_DT;
+use super::{Elapsed, Lesson, Readings, STAGE, Scene, cap_name};
 use crate::engine::ui::{self, SMALL};
-use crate::lab::{Canvas, Clock, Key, Keys, Playable, Rect};
+use crate::lab::{Canvas, Key, Keys, Rect};
 use glam::Vec2;
 
 pub const LESSON: Lesson = Lesson {
@@ -25,7 +24,6 @@ const MOST_COLUMNS: usize = 8;
 
 #[derive(Default)]
 struct Race {
-    clock: SceneClock,
     heat: Heat,
     /// The latest heat at each cap.
     table: Vec<Heat>,
@@ -41,12 +39,11 @@ struct Heat {
     finished_in: [Option<f32>; 2],
 }
 
-impl Playable for Race {
-    fn delta_time(&mut self, clock: &Clock) -> f32 {
-        self.clock.delta_time(clock, LOOSE_MAX_DT)
-    }
-
-    fn process_input(&mut self, keys: &Keys) {
+impl Scene for Race {
+    fn adjust(&mut self, keys: Keys, Readings { pace, .. }: Readings) {
+        if pace.cap != self.heat.cap {
+            self.heat = Heat { cap: pace.cap, ..Heat::default() };
+        }
         if keys.was_pressed(Key::R) {
             self.table.clear();
         }
@@ -55,20 +52,19 @@ impl Playable for Race {
         }
     }
 
-    fn update(&mut self, dt: f32) {
+    fn update(&mut self, Elapsed { raw, dt }: Elapsed) {
         let heat = &mut self.heat;
         heat.waited += dt;
         if heat.waited < ON_YOUR_MARKS || heat.finished_in.iter().all(Option::is_some) {
             return;
         }
         heat.frames += 1;
-        heat.seconds += self.clock.raw;
+        heat.seconds += raw;
         for (lane, step) in [PIXELS_A_FRAME, PIXELS_A_SECOND * dt].into_iter().enumerate() {
             heat.x[lane] += step;
             if heat.x[lane] >= DISTANCE {
                 // The line was crossed some way into this frame.
-                heat.finished_in[lane]
-                    .get_or_insert(heat.seconds - self.clock.raw * (heat.x[lane] - DISTANCE) / step);
+                heat.finished_in[lane].get_or_insert(heat.seconds - raw * (heat.x[lane] - DISTANCE) / step);
             }
         }
         if heat.finished_in.iter().any(Option::is_some) {
@@ -107,17 +103,5 @@ impl Playable for Race {
             rows.iter_mut().zip(cells).for_each(|(row, cell)| *row += &format!("{cell:>8}"));
         }
         ui::lines(canvas, &rows, STAGE.pos + Vec2::Y * 236.0, SMALL, ui::INK);
-    }
-
-    fn is_running(&self) -> bool {
-        true
-    }
-}
-
-impl Scene for Race {
-    fn observe(&mut self, Readings { pace, .. }: Readings) {
-        if pace.cap != self.heat.cap {
-            self.heat = Heat { cap: pace.cap, ..Heat::default() };
-        }
     }
 }

@@ -1,11 +1,12 @@
 //! The timing lab's frame: the limiter, the keys and the graph that all its scenes share.
 
-use super::{LESSONS, Readings, STAGE, Scene};
-use crate::engine::pacing::{Limiter, Observed, Wait, graph};
+use super::{Elapsed, LESSONS, Readings, STAGE, Scene};
+use crate::engine::pacing::{LOOSE_MAX_DT, Limiter, Observed, Stopwatch, Wait, graph};
 use crate::engine::screen::cycle;
 use crate::engine::ui::{self, BODY, SCREEN, SMALL};
-use crate::engine::{Controls, Screen};
-use crate::lab::{Canvas, Clock, Key, Keys, Playable, Random, Rect};
+use crate::engine::{Controls, Input, Next, Screen};
+use crate::lab::{Canvas, Clock, Key, Keys, Random, Rect};
+use anyhow::Result;
 use glam::Vec2;
 use std::time::Duration;
 
@@ -27,9 +28,10 @@ pub struct TimingLab {
     lesson: usize,
     scene: Box<dyn Scene>,
     limiter: Limiter,
-    /// The game loop's clock, for spending time in `update`.
-    clock: Option<Clock>,
-    stall: bool,
+    stopwatch: Stopwatch,
+    /// The real seconds of this frame, before the clamp.
+    raw: f32,
+    input: Input,
     uneven: Option<Random>,
     paused: bool,
     /// The cap to go back to on leaving the lab, and on leaving a scene that has its own.
@@ -40,7 +42,6 @@ pub struct TimingLab {
     /// The graph and the limiter's drift, as of this frame.
     panel: Canvas,
     drift: String,
-    closed: bool,
 }
 
 impl TimingLab {
@@ -50,8 +51,9 @@ impl TimingLab {
             lesson,
             scene: (LESSONS[lesson].start)(),
             limiter: Limiter::default(),
-            clock: None,
-            stall: false,
+            stopwatch: Stopwatch::default(),
+            raw: 0.0,
+            input: Input::default(),
             uneven: None,
             paused: false,
             cap_outside: None,
@@ -59,14 +61,11 @@ impl TimingLab {
             entering: !keep_cap,
             panel: Canvas::default(),
             drift: String::new(),
-            closed: false,
         }
     }
-}
 
-impl Screen for TimingLab {
-    fn use_controls(&mut self, controls: &mut Controls) {
-        let (keys, cap) = (controls.keyboard, &mut controls.settings.fps);
+    /// Follows the keys that choose a scene or a cap.
+    fn choose_scene_and_cap(&mut self, keys: Keys, cap: &mut u32) {
         let cap_outside = *self.cap_outside.get_or_insert(*cap);
         if keys.was_pressed(Key::Tab) {
             self.lesson = cycle(self.lesson, if keys.is_down(Key::Shift) { -1 } else { 1 }, LESSONS.len());
@@ -76,36 +75,16 @@ impl Screen for TimingLab {
         if std::mem::take(&mut self.entering) {
             self.cap_before_scene = LESSONS[self.lesson].cap.map(|own| std::mem::replace(cap, own));
         }
-        CAPS.iter().filter(|(key, _)| keys.was_pressed(*key)).for_each(|&(_, chosen)| *cap = chosen);
-        if keys.was_pressed(Key::Escape) {
-            (*cap, self.closed) = (cap_outside, true);
+        if let Some(&(_, chosen)) = CAPS.iter().rfind(|(key, _)| keys.was_pressed(*key)) {
+            *cap = chosen;
         }
-        self.paused |= controls.lost_focus;
-        // The graph is always on show here, so F3 has nothing to add.
-        controls.show_graph = false;
-
-        let (pace, rate) = (controls.pacer.pace(), controls.stats.rate());
-        self.scene.observe(Readings { pace, rate });
-        self.panel.clear(ui::PANEL);
-        graph::draw(&mut self.panel, GRAPH_TOP, &controls.stats, &controls.pacer);
-        self.drift = match controls.pacer.observed() {
-            Observed::SetsPace { .. } => "idle under VSync".to_owned(),
-            _ if pace.cap == 0 => "no cap".to_owned(),
-            _ => format!("drift {:+.1}%", (rate / pace.cap as f32 - 1.0) * 100.0),
-        };
-    }
-}
-
-impl Playable for TimingLab {
-    fn delta_time(&mut self, clock: &Clock) -> f32 {
-        self.clock.get_or_insert_with(|| clock.clone());
-        self.limiter.frame_limit(clock);
-        self.scene.delta_time(clock)
+        if keys.was_pressed(Key::Escape) {
+            *cap = cap_outside;
+        }
     }
 
-    fn process_input(&mut self, keys: &Keys) {
+    fn flip_switches(&mut self, keys: Keys) {
         self.paused ^= keys.was_pressed(Key::P);
-        self.stall = keys.was_pressed(Key::Space);
         if keys.was_pressed(Key::U) {
             self.uneven = self.uneven.is_none().then(|| Random::new(1));
         }
@@ -116,19 +95,57 @@ impl Playable for TimingLab {
                 Wait::Sleep => Wait::Deadline,
             };
         }
-        self.scene.process_input(keys);
     }
 
-    fn update(&mut self, dt: f32) {
-        if self.paused {
-            return;
+    /// How long this frame pretends to work, on top of what it really does.
+    fn extra_work(&mut self, keys: Keys) -> Duration {
+        match &mut self.uneven {
+            _ if keys.was_pressed(Key::Space) => STALL,
+            // Cubing makes most frames quick and a few slow, as on a machine that is struggling.
+            Some(random) => Duration::from_secs_f32(random.between(0.0, 1.0).powi(3) * UNEVEN_WORK),
+            None => Duration::ZERO,
         }
-        self.scene.update(dt);
-        // Cubing makes most frames quick and a few slow, as on a machine that is struggling.
-        let uneven =
-            self.uneven.as_mut().map_or(0.0, |random| random.between(0.0, 1.0).powi(3) * UNEVEN_WORK);
-        let extra_work = if self.stall { STALL } else { Duration::from_secs_f32(uneven) };
-        self.clock.iter().for_each(|clock| clock.sleep(extra_work));
+    }
+
+    fn read_instruments(&mut self, controls: &Controls) -> Readings {
+        let (pace, rate) = (controls.pacer.pace(), controls.stats.rate());
+        self.panel.clear(ui::PANEL);
+        graph::draw(&mut self.panel, GRAPH_TOP, &controls.stats, &controls.pacer);
+        self.drift = match controls.pacer.observed() {
+            Observed::SetsPace { .. } => "idle under VSync".to_owned(),
+            _ if pace.cap == 0 => "no cap".to_owned(),
+            _ => format!("drift {:+.1}%", (rate / pace.cap as f32 - 1.0) * 100.0),
+        };
+        Readings { pace, rate }
+    }
+}
+
+impl Screen for TimingLab {
+    fn delta_time(&mut self, clock: &Clock) -> f32 {
+        self.limiter.frame_limit(clock);
+        self.raw = self.stopwatch.lap(clock);
+        self.raw.min(LOOSE_MAX_DT)
+    }
+
+    fn process_input(&mut self, input: Input) {
+        self.input = input;
+    }
+
+    fn update(&mut self, dt: f32, controls: &mut Controls) -> Result<Next> {
+        let Input { keys, unbound_keys, lost_focus } = self.input;
+        self.choose_scene_and_cap(unbound_keys, &mut controls.settings.fps);
+        self.paused |= lost_focus;
+        self.flip_switches(keys);
+        // The graph is always on show here, so F3 has nothing to add.
+        controls.show_graph = false;
+
+        let readings = self.read_instruments(controls);
+        self.scene.adjust(keys, readings);
+        if !self.paused {
+            self.scene.update(Elapsed { raw: self.raw, dt });
+            controls.clock.sleep(self.extra_work(keys));
+        }
+        Ok(Next::close_if(unbound_keys.was_pressed(Key::Escape)))
     }
 
     fn draw(&self, canvas: &mut Canvas) {
@@ -166,9 +183,5 @@ impl Playable for TimingLab {
             ),
         ];
         ui::lines(canvas, &help, Vec2::new(16.0, GRAPH_TOP + graph::HEIGHT + 2.0), SMALL, ui::SKY);
-    }
-
-    fn is_running(&self) -> bool {
-        !self.closed
     }
 }

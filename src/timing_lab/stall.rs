@@ -1,9 +1,9 @@
 //! The same rally twice: one court takes dt as it comes, and the other clamps it.
 
-use super::{Lesson, STAGE, Scene, SceneClock};
+use super::{Elapsed, Lesson, Readings, STAGE, Scene};
 use crate::engine::pacing::LAB_MAX_DT;
 use crate::engine::ui::{self, BODY, SMALL};
-use crate::lab::{Canvas, Clock, Key, Keys, Playable, Rect};
+use crate::lab::{Canvas, Key, Keys, Rect};
 use glam::Vec2;
 
 pub const LESSON: Lesson = Lesson {
@@ -24,7 +24,6 @@ const SECONDS_SHOWING_A_LOSS: f32 = 4.0;
 
 #[derive(Default)]
 struct Stall {
-    clock: SceneClock,
     courts: [Court; 2],
 }
 
@@ -64,21 +63,16 @@ impl Court {
     }
 }
 
-impl Playable for Stall {
-    fn delta_time(&mut self, clock: &Clock) -> f32 {
-        self.clock.delta_time(clock, LAB_MAX_DT)
-    }
-
-    fn process_input(&mut self, keys: &Keys) {
+impl Scene for Stall {
+    fn adjust(&mut self, keys: Keys, _: Readings) {
         if keys.was_pressed(Key::R) {
             self.courts = Default::default();
         }
     }
 
-    fn update(&mut self, clamped: f32) {
-        let elapsed = self.clock.raw;
-        self.courts[0].update(elapsed, elapsed);
-        self.courts[1].update(clamped, elapsed);
+    fn update(&mut self, Elapsed { raw, .. }: Elapsed) {
+        self.courts[0].update(raw, raw);
+        self.courts[1].update(raw.min(LAB_MAX_DT), raw);
     }
 
     fn draw(&self, canvas: &mut Canvas) {
@@ -103,10 +97,4 @@ impl Playable for Stall {
             }
         }
     }
-
-    fn is_running(&self) -> bool {
-        true
-    }
 }
-
-impl Scene for Stall {}

@@ -1,9 +1,8 @@
 //! A box steered on both axes, with the two usual mistakes on switches.
 
-use super::{Lesson, STAGE, Scene, SceneClock};
-use crate::engine::pacing::LOOSE_MAX_DT;
+use super::{Elapsed, Lesson, Readings, STAGE, Scene};
 use crate::engine::ui::{self, BODY, SMALL, on_off};
-use crate::lab::{Canvas, Clock, Key, Keys, Playable, Rect};
+use crate::lab::{Canvas, Key, Keys, Rect};
 use glam::Vec2;
 
 pub const LESSON: Lesson = Lesson {
@@ -23,7 +22,6 @@ const GAUGE_SECONDS: f32 = 0.15;
 
 #[derive(Default)]
 struct SteeredBox {
-    clock: SceneClock,
     /// From the middle of the field.
     position: Vec2,
     direction: Vec2,
@@ -34,12 +32,8 @@ struct SteeredBox {
     measured_speed: f32,
 }
 
-impl Playable for SteeredBox {
-    fn delta_time(&mut self, clock: &Clock) -> f32 {
-        self.clock.delta_time(clock, LOOSE_MAX_DT)
-    }
-
-    fn process_input(&mut self, keys: &Keys) {
+impl Scene for SteeredBox {
+    fn adjust(&mut self, keys: Keys, _: Readings) {
         if keys.was_pressed(Key::R) {
             *self = Self::default();
         }
@@ -50,7 +44,7 @@ impl Playable for SteeredBox {
         self.direction.y = held(Key::Down, Key::S) - held(Key::Up, Key::W);
     }
 
-    fn update(&mut self, dt: f32) {
+    fn update(&mut self, Elapsed { raw, dt }: Elapsed) {
         // (1, 1) is 1.41 long, so a diagonal is that much faster unless it is normalised.
         let direction =
             if self.forgets_to_normalise { self.direction } else { self.direction.normalize_or_zero() };
@@ -61,7 +55,7 @@ impl Playable for SteeredBox {
         let room = FIELD.size - SIZE;
         self.position = (self.position + step + room / 2.0).rem_euclid(room) - room / 2.0;
 
-        self.trip = (self.trip.0 + step.length(), self.trip.1 + self.clock.raw);
+        self.trip = (self.trip.0 + step.length(), self.trip.1 + raw);
         if self.trip.1 >= GAUGE_SECONDS {
             self.measured_speed = self.trip.0 / self.trip.1;
             self.trip = (0.0, 0.0);
@@ -87,10 +81,4 @@ impl Playable for SteeredBox {
         ];
         ui::lines(canvas, &switches, corner + Vec2::Y * 210.0, BODY, ui::INK);
     }
-
-    fn is_running(&self) -> bool {
-        true
-    }
 }
-
-impl Scene for SteeredBox {}

@@ -1,10 +1,9 @@
 //! Balls fired at a paddle: the lab's overlap test above, and a swept test below.
 
-use super::{Lesson, STAGE, Scene, SceneClock};
+use super::{Elapsed, Lesson, Readings, STAGE, Scene};
 use crate::arcade::sweep::sweep;
-use crate::engine::pacing::LOOSE_MAX_DT;
 use crate::engine::ui::{self, BODY, SMALL, on_off};
-use crate::lab::{Canvas, Clock, Key, Keys, Playable, Random, Rect};
+use crate::lab::{Canvas, Key, Keys, Random, Rect};
 use glam::{DVec2, Vec2};
 use std::collections::VecDeque;
 
@@ -28,11 +27,11 @@ const AFTERMATH: f32 = 0.7;
 const MOST_FOOTPRINTS: usize = 30;
 
 struct Tunnel {
-    clock: SceneClock,
     speed: usize,
     push_out: bool,
     lanes: [Lane; 2],
     random: Random,
+    last_dt: f32,
 }
 
 #[derive(Default)]
@@ -53,13 +52,7 @@ struct FiredBall {
 
 impl Default for Tunnel {
     fn default() -> Self {
-        Self {
-            clock: SceneClock::default(),
-            speed: 5,
-            push_out: true,
-            lanes: Default::default(),
-            random: Random::new(7),
-        }
+        Self { speed: 5, push_out: true, lanes: Default::default(), random: Random::new(7), last_dt: 0.0 }
     }
 }
 
@@ -85,12 +78,8 @@ impl FiredBall {
     }
 }
 
-impl Playable for Tunnel {
-    fn delta_time(&mut self, clock: &Clock) -> f32 {
-        self.clock.delta_time(clock, LOOSE_MAX_DT)
-    }
-
-    fn process_input(&mut self, keys: &Keys) {
+impl Scene for Tunnel {
+    fn adjust(&mut self, keys: Keys, _: Readings) {
         let pressed = |key| keys.was_pressed(key);
         if pressed(Key::R) {
             *self = Self::default();
@@ -103,7 +92,8 @@ impl Playable for Tunnel {
         }
     }
 
-    fn update(&mut self, dt: f32) {
+    fn update(&mut self, Elapsed { dt, .. }: Elapsed) {
+        self.last_dt = dt;
         // Both lanes get the same ball, from a different distance each time.
         let reload = self.lanes.iter().all(|lane| {
             lane.fired_ball.as_ref().is_none_or(|fired_ball| fired_ball.since_arrival >= AFTERMATH)
@@ -145,7 +135,7 @@ impl Playable for Tunnel {
 
     fn draw(&self, canvas: &mut Canvas) {
         let (speed, reach) = (SPEEDS[self.speed], PADDLE.size.x + BALL.x);
-        let step = speed * self.clock.raw.min(LOOSE_MAX_DT);
+        let step = speed * self.last_dt;
         let facts = format!(
             "{speed} px/s   step {step:3.0} px   ball + paddle {reach} px   push-out {}",
             on_off(self.push_out)
@@ -166,10 +156,4 @@ impl Playable for Tunnel {
             }
         }
     }
-
-    fn is_running(&self) -> bool {
-        true
-    }
 }
-
-impl Scene for Tunnel {}

@@ -6,6 +6,7 @@ use crate::solutions::TOOLCHAIN;
 use pong_lab::app::replay::{Playback, RecordedFrame, Recording};
 use pong_lab::app::{Session, SessionOptions, Viewer};
 use pong_lab::arcade::level::{BUILT_IN, Listing};
+use pong_lab::engine::Screen;
 use pong_lab::engine::settings::Settings;
 use pong_lab::engine::timeline::Timeline;
 use pong_lab::lab::{Key, Keys};
@@ -29,7 +30,7 @@ fn record(desk: &Desk, level: &str, live_build: Option<LiveBuild>, frames: usize
             simulator.tap(&[Key::P, Key::S, Key::P]);
         }
     }
-    simulator.screen.conclude().unwrap();
+    simulator.screen.leave().unwrap();
     desk.read("game.rec")
 }
 
@@ -102,10 +103,12 @@ fn playback_can_go_back_further_than_it_remembers() {
 #[test]
 fn the_viewer_pauses_steps_jumps_and_slows() {
     let desk = Desk::new();
-    let recording = Recording::parse("r", &record(&desk, "lab", None, 99)).unwrap();
+    let recording = Recording::parse("r", &record(&desk, "lab", None, 98)).unwrap();
     let court = recording.config.level.court();
-    let mut viewer =
-        Simulator::new(Viewer::new(Box::new(Playback::new(recording).unwrap()), court, "caption"), 60);
+    let mut viewer = Simulator::new(
+        Viewer::new(Box::new(Playback::new(recording).unwrap()), court, "caption").unwrap(),
+        60,
+    );
     viewer.tap(&[Key::Space, Key::Home, Key::Right, Key::Right, Key::Right, Key::Left]).run(0.5);
     viewer.shows("frame 2/100 dt 0.0213 paused speed 1/1 keys: W").tap(&[Key::Num5]).shows("frame 50/100");
     viewer.tap(&[Key::Down, Key::Down, Key::Space]).run(2.0);

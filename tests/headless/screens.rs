@@ -3,15 +3,17 @@
 use crate::common::{Desk, LAB_LEVEL, MODEL, edit};
 use crate::simulator::Simulator;
 use crate::solutions::TOOLCHAIN;
-use pong_lab::app::{Choice, Menu, Session, SessionOptions, SettingsPage};
-use pong_lab::arcade::Strength;
+use pong_lab::app::{Menu, Session, SessionOptions, SettingsPage};
 use pong_lab::arcade::level::Listing;
 use pong_lab::arcade::scores::Scores;
 use pong_lab::engine::settings::{Settings, SettingsFile};
-use pong_lab::lab::{Key, Playable, Role};
+use pong_lab::lab::{Key, Keys, Role, Sound};
 use pong_lab::student::LiveBuild;
 use pong_lab::student::submission::Source;
 use std::path::Path;
+
+const ONE_BRICK: &str = "game = 'arcade'\nend.no_bricks = true\nballs = [{ size = 10, velocity = [500, 0] }]\n\
+                         bricks = [{ x = 800, width = 20, height = 200, rows = ['2'] }]";
 
 fn session(
     level: impl AsRef<Path>,
@@ -25,7 +27,7 @@ fn session(
 }
 
 fn ball_x(simulator: &Simulator<Session>) -> f32 {
-    simulator.picture.boxes(Role::Ball).next().unwrap().left()
+    simulator.picture().boxes(Role::Ball).next().unwrap().left()
 }
 
 #[test]
@@ -35,15 +37,13 @@ fn the_player_gets_ready_can_pause_and_is_told_how_long_the_rally_lasted() {
     let paused_at = ball_x(game.run(1.0).tap(&[Key::P]));
     assert_eq!(ball_x(game.run(30.0).shows("Paused")), paused_at);
     assert!((ball_x(game.tap(&[Key::P])) - paused_at - 5.0).abs() < 0.1);
-    assert!(!game.run(5.0).screen.is_running());
-    assert_eq!(game.screen.conclude().unwrap(), ["The rally lasted 5.0 s."]);
+    assert!(game.run(5.0).closed);
+    assert_eq!(game.screen.result(), ["The rally lasted 5.0 s."]);
 }
 
 #[test]
 fn autoplay_keeps_the_lab_going_and_game_speed_scales_it() {
-    assert!(
-        session("lab", Settings::default(), |options| options.autoplay = true).run(60.0).screen.is_running()
-    );
+    assert!(!session("lab", Settings::default(), |options| options.autoplay = true).run(60.0).closed);
     let mut settings = Settings::default();
     settings.game_speed = 0.5;
     assert!(
@@ -54,16 +54,14 @@ fn autoplay_keeps_the_lab_going_and_game_speed_scales_it() {
 #[test]
 fn a_result_screen_offers_a_retry_and_the_best_score_is_kept() {
     let desk = Desk::new();
-    let text = "game = 'arcade'\nend.no_bricks = true\nballs = [{ size = 10, velocity = [500, 0] }]\n\
-                bricks = [{ x = 800, width = 20, height = 200, rows = ['2'] }]";
     let scores = Scores(desk.path("scores.toml"));
-    let mut game = session(desk.write("one.toml", text), Settings::default(), |options| {
+    let mut game = session(desk.write("one.toml", ONE_BRICK), Settings::default(), |options| {
         (options.result_screen, options.scores) = (true, Some(scores.clone()));
     });
     game.run(10.0).shows("You scored 10").shows("new best score");
     game.tap(&[Key::Enter]).shows("Get ready").run(10.0).shows("Your best is 10");
     assert_eq!(scores.best("one", 1.0), Some(10));
-    assert!(!game.tap(&[Key::Escape]).screen.is_running());
+    assert!(game.tap(&[Key::Escape]).closed);
 }
 
 #[test]
@@ -78,7 +76,7 @@ fn saving_a_level_reloads_it_and_a_bad_edit_keeps_the_last_good_one() {
 
     desk.write("mine.toml", edit(LAB_LEVEL, "height = 100", "height = 300"));
     crate::common::eventually("the paddle grows", || {
-        game.run(0.01).picture.boxes(Role::Paddle).find(|paddle| paddle.size.y == 300.0)
+        game.run(0.01).picture().boxes(Role::Paddle).find(|paddle| paddle.size.y == 300.0)
     });
     assert!(!game.text().contains("sped"));
 }
@@ -104,20 +102,55 @@ fn a_students_errors_panics_and_hangs_are_shown_with_their_line_until_a_save_men
         game.shows(&format!("game.rs:{line}:"));
     }
     desk.write("game.rs", MODEL);
-    crate::common::eventually("it plays", || game.run(0.01).picture.boxes(Role::Ball).next());
-    assert!(game.screen.is_running() && game.text().is_empty());
+    crate::common::eventually("it plays", || game.run(0.01).picture().boxes(Role::Ball).next());
+    assert!(!game.closed && game.text().is_empty());
 }
 
 #[test]
-fn the_menu_starts_on_the_lab_and_chooses_an_opponent() {
-    let mut menu = Simulator::new(Menu::new(None), 60);
-    assert!(
-        matches!(menu.tap(&[Key::Enter]).screen.take_choice(), Some(Choice::Play { listing, .. }) if listing.id == "lab")
-    );
-    let choice = menu.tap(&[Key::Down, Key::S, Key::Right, Key::Enter]).screen.take_choice();
-    assert!(
-        matches!(choice, Some(Choice::Play { listing, strength: Some(Strength::Hard), .. }) if listing.id == "classic")
-    );
+fn the_menu_opens_a_level_with_its_opponent_and_comes_back() {
+    let desk = Desk::new();
+    let after = |taps: &[Key]| {
+        let mut menu = Simulator::new(Menu::new(None, SettingsFile(desk.path("pong.toml"))), 60);
+        menu.run_to_the_end(taps.iter().map(|&key| Keys::NONE.pressing(key)));
+        menu
+    };
+    let lab_paddle = pong_lab::checklist::lab_setup().paddle;
+    assert_eq!(after(&[Key::Enter]).picture().boxes(Role::Paddle).collect::<Vec<_>>(), [lab_paddle]);
+    assert_eq!(after(&[Key::Down, Key::S, Key::Enter]).picture().boxes(Role::Paddle).count(), 2);
+    after(&[Key::Down, Key::S, Key::Right, Key::Enter, Key::Escape]).shows("Opponent: < hard >");
+}
+
+#[test]
+fn closing_the_window_in_mid_game_keeps_the_score() {
+    let desk = Desk::new();
+    let scores = Scores(desk.path("scores.toml"));
+    let endless = desk.write("one.toml", edit(ONE_BRICK, "end.no_bricks = true", ""));
+    let mut game = session(endless, Settings::default(), |options| options.scores = Some(scores.clone()));
+    game.run_to_the_end([Keys::NONE; 600]);
+    assert_eq!(scores.best("one", 1.0), Some(10));
+}
+
+/// The game panics at a call that is out of order, and at a dt that covers a pause.
+#[test]
+fn a_game_gets_all_four_calls_or_none_and_its_clock_stands_still_in_a_pause() {
+    let desk = Desk::new();
+    let path = desk.write("game.rs", include_str!("solutions/games/strict.rs"));
+    let live_build = LiveBuild::open(Source::load(&path).unwrap(), &path, TOOLCHAIN.clone()).unwrap();
+    let mut game = session("lab", Settings::default(), |options| {
+        (options.live_build, options.record) = (Some(live_build), Some(desk.path("game.rec")));
+    });
+    game.run(0.5).tap(&[Key::W, Key::S, Key::P]);
+    let frames_before = game.devices.borrow().swaps.len();
+    game.run(1.0).shows("Paused");
+    let paused_frames = game.devices.borrow().swaps.len() - frames_before;
+    assert!((60..=62).contains(&paused_frames), "{paused_frames} frames in a paused second");
+
+    // The game's process runs on the real clock.
+    std::thread::sleep(std::time::Duration::from_millis(1200));
+    game.tap(&[Key::P, Key::W]).shows("frames: 5");
+    assert_eq!(game.devices.borrow().sounds, [Sound::Wall; 5]);
+    game.run_to_the_end([]);
+    desk.pong(&["replay", "game.rec", "--verify", "--game", "game.rs"]).expect(0, &["6 frames"]);
 }
 
 #[test]

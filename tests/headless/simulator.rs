@@ -1,47 +1,121 @@
-//! The frame loop without a window, on the simulated clock.
+//! The real frame loop, on a simulated window and clock.
 
-use pong_lab::engine::pacing::FrameTimes;
+use anyhow::Result;
+use glam::Vec2;
+use pong_lab::engine::frame_loop::FrameLoop;
 use pong_lab::engine::settings::Settings;
-use pong_lab::engine::{Controls, Screen};
-use pong_lab::lab::{Canvas, Clock, Key, Keys, Shape};
+use pong_lab::engine::window::{Polled, Window};
+use pong_lab::engine::{Next, Screen};
+use pong_lab::lab::{Canvas, Clock, Key, Keys, Random, Shape, Sound};
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::rc::Rc;
 use std::time::Duration;
+
+/// What stands around the window: a keyboard, a monitor and a speaker.
+#[derive(Default)]
+pub struct Devices {
+    /// The keys for each coming frame. When they run out, the close button is pressed.
+    pub keys: VecDeque<Keys>,
+    /// The monitor's rate, or 0 if the driver ignores VSync.
+    pub hz: f64,
+    /// How long painting takes, and the share by which that varies.
+    pub work: Duration,
+    pub unevenness: f32,
+    pub picture: Canvas,
+    pub overlay: Canvas,
+    pub sounds: Vec<Sound>,
+    /// When each frame was shown, in seconds.
+    pub swaps: Vec<f64>,
+}
+
+struct SimulatedWindow {
+    devices: Rc<RefCell<Devices>>,
+    clock: Clock,
+    random: Random,
+    vsync: bool,
+}
+
+impl Window for SimulatedWindow {
+    fn poll(&mut self) -> Polled {
+        let keys = self.devices.borrow_mut().keys.pop_front();
+        let close_button = keys.is_none();
+        Polled { keyboard: keys.unwrap_or_default(), gamepads: Keys::NONE, focused: true, close_button }
+    }
+
+    fn paint(&mut self, (picture, _): (&Canvas, Vec2), (overlay, _): (&Canvas, Vec2)) -> Result<()> {
+        let mut devices = self.devices.borrow_mut();
+        (devices.picture, devices.overlay) = (picture.clone(), overlay.clone());
+        self.clock.sleep(devices.work.mul_f32(1.0 + devices.unevenness * self.random.between(-1.0, 1.0)));
+        Ok(())
+    }
+
+    fn swap(&mut self) {
+        let mut devices = self.devices.borrow_mut();
+        if self.vsync && devices.hz > 0.0 {
+            let next_refresh = (self.clock.now().as_secs_f64() * devices.hz).ceil() / devices.hz;
+            self.clock.sleep_until(Duration::from_secs_f64(next_refresh));
+        }
+        // An uneven machine also wakes the program a little late.
+        self.clock.sleep(Duration::from_millis(1).mul_f32(self.random.between(0.0, devices.unevenness)));
+        devices.swaps.push(self.clock.now().as_secs_f64());
+    }
+
+    fn play(&mut self, sound: Sound, _volume: f32) {
+        self.devices.borrow_mut().sounds.push(sound);
+    }
+
+    fn claimed_hz(&self) -> u32 {
+        0
+    }
+
+    fn set_vsync(&mut self, on: bool) {
+        self.vsync = on;
+    }
+
+    fn set_fullscreen(&mut self, _on: bool) {}
+}
 
 pub struct Simulator<S> {
     pub screen: S,
-    pub controls: Controls,
-    pub clock: Clock,
-    pub picture: Canvas,
-    pub overlay: Canvas,
+    pub frame_loop: FrameLoop,
+    pub devices: Rc<RefCell<Devices>>,
     pub held: Keys,
-    frame_start: Duration,
+    /// Whether the screen has asked to close.
+    pub closed: bool,
 }
 
 impl<S: Screen> Simulator<S> {
+    /// Without VSync, and with 1 ms of work in each frame.
     pub fn new(screen: S, fps: u32) -> Self {
+        Self::with_vsync(screen, fps, false)
+    }
+
+    pub fn with_vsync(screen: S, fps: u32, vsync: bool) -> Self {
         let mut settings = Settings::default();
-        (settings.vsync, settings.fps) = (false, fps);
-        let controls = Controls::new(settings, 0);
-        let clock = Clock::simulated(controls.pacer.frame_budget());
-        let (picture, overlay, held, frame_start) = Default::default();
-        Self { screen, controls, clock, picture, overlay, held, frame_start }
+        (settings.vsync, settings.fps) = (vsync, fps);
+        let clock = Clock::simulated(Duration::ZERO);
+        let devices = Rc::new(RefCell::new(Devices { work: Duration::from_millis(1), ..Devices::default() }));
+        let window =
+            SimulatedWindow { devices: devices.clone(), clock: clock.clone(), random: Random::new(1), vsync };
+        let frame_loop = FrameLoop::new(Box::new(window), clock, settings);
+        Self { screen, frame_loop, devices, held: Keys::NONE, closed: false }
     }
 
     pub fn frame(&mut self, keyboard: Keys) {
-        let dt = self.screen.delta_time(&self.clock);
-        let start = self.clock.now();
-        self.controls.process_input(keyboard, true);
-        self.screen.use_controls(&mut self.controls);
-        self.screen.process_input(&self.controls.settings.translate(keyboard));
-        self.screen.update(dt);
-        (self.picture, self.overlay) = Default::default();
-        self.screen.draw(&mut self.picture);
-        self.screen.frame_drawn(&self.picture).unwrap();
-        self.screen.draw_overlay(&mut self.overlay);
-        self.controls.draw(&mut self.overlay);
-        self.clock.sleep(Duration::from_millis(1));
-        let raw = start - std::mem::replace(&mut self.frame_start, start);
-        self.controls.frame_shown(FrameTimes { raw, dt, ..FrameTimes::default() }, self.clock.now(), || 0);
-        self.clock.set_frame_budget(self.controls.pacer.frame_budget());
+        self.devices.borrow_mut().keys.push_back(keyboard);
+        match self.frame_loop.frame(&mut self.screen).unwrap() {
+            Next::Stay => {}
+            Next::Close => self.closed = true,
+            Next::Open(_) => panic!("only `run_to_the_end` goes on to another screen"),
+        }
+    }
+
+    /// Runs the whole loop on these keys, and then presses the close button.
+    pub fn run_to_the_end(&mut self, keys: impl IntoIterator<Item = Keys>) -> &mut Self {
+        self.devices.borrow_mut().keys.extend(keys);
+        self.frame_loop.run(&mut self.screen).unwrap();
+        self
     }
 
     pub fn tap(&mut self, keys: &[Key]) -> &mut Self {
@@ -50,11 +124,16 @@ impl<S: Screen> Simulator<S> {
     }
 
     pub fn run(&mut self, seconds: f32) -> &mut Self {
-        let end = self.clock.now() + Duration::from_secs_f32(seconds);
-        while self.clock.now() < end {
+        let clock = self.frame_loop.controls.clock.clone();
+        let end = clock.now() + Duration::from_secs_f32(seconds);
+        while clock.now() < end {
             self.frame(self.held);
         }
         self
+    }
+
+    pub fn picture(&self) -> Canvas {
+        self.devices.borrow().picture.clone()
     }
 
     /// Runs frames until something that happens in real time, such as a save, shows on screen.
@@ -68,10 +147,12 @@ impl<S: Screen> Simulator<S> {
 
     /// All the text on screen, with runs of spaces made single.
     pub fn text(&self) -> String {
-        let texts = self.picture.shapes.iter().chain(&self.overlay.shapes).filter_map(|shape| match shape {
-            Shape::Text { text, .. } => Some(text.split_whitespace().collect::<Vec<_>>().join(" ")),
-            Shape::Box { .. } => None,
-        });
+        let devices = self.devices.borrow();
+        let texts =
+            devices.picture.shapes.iter().chain(&devices.overlay.shapes).filter_map(|shape| match shape {
+                Shape::Text { text, .. } => Some(text.split_whitespace().collect::<Vec<_>>().join(" ")),
+                Shape::Box { .. } => None,
+            });
         texts.collect::<Vec<_>>().join("\n")
     }
 

@@ -39,7 +39,7 @@ fn the_message_takes_a_second_under_its_cap_and_blurs_steadily_without_it() {
     for _ in 0..30 {
         assert_eq!(cap.run(0.001).text().matches("Can you read me?").count(), 20);
     }
-    assert_eq!(cap.tap(&[Key::Tab]).controls.settings.fps, 60);
+    assert_eq!(cap.tap(&[Key::Tab]).frame_loop.controls.settings.fps, 60);
 }
 
 #[test]
@@ -78,8 +78,9 @@ fn only_the_variable_step_depends_on_the_rate_and_only_the_plain_fixed_step_stut
         "{bounces:?}"
     );
 
-    let balls =
-        |falling: &mut Simulator<TimingLab>| falling.run(0.001).picture.boxes(Role::Ball).collect::<Vec<_>>();
+    let balls = |falling: &mut Simulator<TimingLab>| {
+        falling.run(0.001).picture().boxes(Role::Ball).collect::<Vec<_>>()
+    };
     falling.tap(&[Key::Num4]).run(0.2);
     let frames: Vec<Vec<Rect>> = (0..50).map(|_| balls(&mut falling)).collect();
     let stills = [0, 1, 2].map(|way| frames.windows(2).filter(|pair| pair[0][way] == pair[1][way]).count());
@@ -116,7 +117,8 @@ fn text_is_large_and_on_screen_and_never_overlaps() {
             Key::C,
         ] {
             lab.tap(&[key]).run(if key == Key::Space { 0.1 } else { 5.5 });
-            let texts = lab.picture.shapes.iter().filter_map(|shape| match shape {
+            let picture = lab.picture();
+            let texts = picture.shapes.iter().filter_map(|shape| match shape {
                 // The one message that is meant to blur.
                 Shape::Text { text, .. } if text == "Can you read me?" => None,
                 Shape::Text { text, pos, size, .. } => {

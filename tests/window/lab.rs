@@ -65,7 +65,7 @@ fn no_tap_is_lost_at_5_frames_a_second() {
 #[test]
 fn a_stopped_process_neither_jumps_nor_bursts() {
     let mut desktop = Desktop::new();
-    start_slow(&mut desktop, &["--no-vsync"]);
+    start_slow(&mut desktop, &["--no-vsync", "--autoplay"]);
     desktop.pong.as_ref().unwrap().signal(libc::SIGSTOP);
     std::thread::sleep(std::time::Duration::from_secs(2));
     desktop.pong.as_ref().unwrap().signal(libc::SIGCONT);

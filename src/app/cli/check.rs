@@ -97,11 +97,11 @@ fn watch(args: &CheckArgs, rubric: &Rubric, found: Found) -> Result<()> {
 fn show(report: &Report, last_scenario: Option<Arc<Trace>>, window: &WindowArgs) -> Result<()> {
     let result = &report.checks[0];
     let mut viewer = match (result.failure.as_ref().zip(result.fault_frame()), last_scenario) {
-        (Some((failure, fault_frame)), _) => Viewer::of_failure(result.id, failure, fault_frame),
+        (Some((failure, fault_frame)), _) => Viewer::of_failure(result.id, failure, fault_frame)?,
         (None, Some(trace)) if result.failure.is_none() && !trace.snapshots.is_empty() => {
             let caption =
                 format!("{} {}: {}\n{}", result.id, result.status.word(), result.message, trace.story);
-            Viewer::new(Box::new(trace.snapshots.clone()), trace.setup.court, &caption)
+            Viewer::new(Box::new(trace.snapshots.clone()), trace.setup.court, &caption)?
         }
         _ => return say!("There are no frames to show for `{}`.", result.id),
     };

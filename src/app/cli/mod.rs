@@ -14,7 +14,6 @@ mod check;
 mod grade;
 mod levels;
 mod play;
-#[cfg_attr(not(feature = "window"), path = "windowless.rs")]
 mod windowed;
 
 use crate::student::{Toolchain, starter};

@@ -40,7 +40,7 @@ pub fn play(
     };
     let mut session = Session::start(options, level, settings)?;
     windowed::show(window, &mut session)?;
-    session.conclude()?.iter().try_for_each(|line| say!("{line}"))
+    session.result().iter().try_for_each(|line| say!("{line}"))
 }
 
 pub fn timing(scene: &str, window: &WindowArgs) -> Result<()> {
@@ -70,7 +70,7 @@ pub fn replay(args: &ReplayArgs, window: &WindowArgs) -> Result<Exit> {
     if !args.verify {
         let (court, caption) =
             (recording.config.level.court(), format!("A recording of {}", recording.config.level.name));
-        windowed::show(window, &mut Viewer::new(Box::new(Playback::new(recording)?), court, &caption))?;
+        windowed::show(window, &mut Viewer::new(Box::new(Playback::new(recording)?), court, &caption)?)?;
         return Ok(Exit::Success);
     }
     match replay::first_difference(&recording)? {

@@ -2,7 +2,9 @@
 
 use super::{RecordedFrame, Recording};
 use crate::app::launch::Running;
+use crate::engine::pacing::LAB_FRAME;
 use crate::engine::timeline::{Snapshot, Timeline};
+use crate::lab::Clock;
 use crate::support::interrupt;
 use anyhow::Result;
 
@@ -11,11 +13,13 @@ const REMEMBERED: usize = 240;
 
 /// The number of the first frame, counted from 1, that comes out differently now, and how.
 pub fn first_difference(recording: &Recording) -> Result<Option<(usize, String)>> {
-    let mut game = recording.config.start()?;
+    let (mut game, _) = rewound(recording)?;
+    let clock = Clock::simulated(LAB_FRAME);
     for (recorded, number) in recording.frames.iter().zip(1..) {
         interrupt::check()?;
         let now =
-            RecordedFrame::new(recorded.dt, recorded.keys, &game.step(recorded.dt, recorded.keys)).checksum;
+            RecordedFrame::new(recorded.dt, recorded.keys, &game.step(&clock, recorded.dt, recorded.keys))
+                .checksum;
         if let Some(fault) = game.fault() {
             return Ok(Some((number, fault)));
         }
@@ -32,6 +36,7 @@ pub fn first_difference(recording: &Recording) -> Result<Option<(usize, String)>
 pub struct Playback {
     recording: Recording,
     game: Running,
+    clock: Clock,
     /// The latest snapshots, and the number of the last of them.
     snapshots: Vec<Snapshot>,
     played: usize,
@@ -40,7 +45,7 @@ pub struct Playback {
 impl Playback {
     pub fn new(recording: Recording) -> Result<Self> {
         let (game, snapshots) = rewound(&recording)?;
-        Ok(Self { recording, game, snapshots, played: 0 })
+        Ok(Self { recording, game, clock: Clock::simulated(LAB_FRAME), snapshots, played: 0 })
     }
 }
 
@@ -58,12 +63,12 @@ impl Timeline for Playback {
     fn up_to(&mut self, index: usize) -> Result<&[Snapshot]> {
         if index + self.snapshots.len() <= self.played {
             (self.game, self.snapshots) = rewound(&self.recording)?;
-            self.played = 0;
+            (self.clock, self.played) = (Clock::simulated(LAB_FRAME), 0);
         }
         for &RecordedFrame { dt, keys, .. } in
             self.recording.frames.get(self.played..index).unwrap_or_default()
         {
-            self.snapshots.push(Snapshot { dt, keys, picture: self.game.step(dt, keys) });
+            self.snapshots.push(Snapshot { dt, keys, picture: self.game.step(&self.clock, dt, keys) });
             self.snapshots.drain(..self.snapshots.len().saturating_sub(REMEMBERED));
             self.played += 1;
         }

@@ -11,6 +11,9 @@ pub use log::FrameLog;
 pub use pacer::{Observed, Pace, Pacer};
 pub use stats::{FrameStats, FrameTimes};
 
+/// A frame at the lab's 60 a second.
+pub const LAB_FRAME: std::time::Duration = std::time::Duration::from_nanos(16_666_667);
+
 /// The lab's cap on dt, in seconds.
 pub const LAB_MAX_DT: f32 = 0.033;
 

@@ -1,151 +1,61 @@
-//! The window, its keys and its speaker. This is the only code that names raylib.
+//! The window, its keys and its speaker. This folder is the only code that names raylib.
+//!
+//! The frame loop knows only the [`Window`] trait, so the tests can run it on a simulated one.
 
+#[cfg(feature = "window")]
+mod desktop;
+#[cfg(feature = "window")]
 mod fonts;
+#[cfg(feature = "window")]
 mod gamepad;
-mod input;
+#[cfg(feature = "window")]
+mod keyboard;
+#[cfg(feature = "window")]
 mod paint;
+#[cfg(feature = "window")]
 mod speaker;
 
-use crate::lab::{Canvas, Color, Keys, Rect, Sound};
-use anyhow::{Result, anyhow};
+use crate::lab::{Canvas, Keys, Sound};
+use anyhow::Result;
 use glam::Vec2;
-use raylib::core::window::{self as monitor, WindowState};
-use raylib::prelude::{RaylibHandle, RaylibThread, TraceLogLevel};
 
-pub struct Window {
-    // Fonts live on the graphics card, so they must be dropped before the window is.
-    fonts: fonts::Fonts,
-    raylib: RaylibHandle,
-    thread: RaylibThread,
-    input: input::Keyboard,
-    gamepads: Keys,
-    speaker: Option<speaker::Speaker>,
-    vsync: bool,
-    fullscreen: bool,
+/// What one poll of the window found.
+#[derive(Clone, Copy, Debug)]
+pub struct Polled {
+    pub keyboard: Keys,
+    pub gamepads: Keys,
+    pub focused: bool,
+    pub close_button: bool,
 }
 
-impl Window {
-    pub fn open(size: Vec2, vsync: bool) -> Result<Self> {
-        let mut builder = raylib::init();
-        builder.title("Pong Lab").size(size.x as i32, size.y as i32).resizable();
-        builder.log_level(TraceLogLevel::LOG_NONE);
-        if vsync {
-            builder.vsync();
-        }
-        // raylib-rs reports a failure by panicking, and the drivers add complaints of their own.
-        let opened = quietly(|| std::panic::catch_unwind(|| builder.build()));
-        let (mut raylib, thread) = opened.map_err(|_| no_window())?;
-        raylib.set_exit_key(None);
-        raylib.set_window_min_size(160, 120);
-        fit_monitor(&mut raylib, size);
-
-        let (fonts, input, gamepads) = Default::default();
-        let mut window =
-            Self { fonts, raylib, thread, input, gamepads, speaker: None, vsync, fullscreen: false };
-
-        // Drivers compile their shaders on first use. Better now than as a stall in the first frame.
-        let mut sample = Canvas::default();
-        sample.rect(Rect::new(Vec2::ZERO, size), Color::BLACK);
-        sample.text("Pong", Vec2::ZERO, crate::engine::ui::BODY, Color::BLACK);
-        window.paint((&sample, size), (&sample, size))?;
-        Ok(window)
-    }
-
-    /// Opens the sound card. Without one, the game plays silently.
-    pub fn turn_on_sound(&mut self) {
-        self.speaker = quietly(speaker::Speaker::open);
-    }
-
-    /// `volume` is from 0 to 1.
-    pub fn play(&self, sound: Sound, volume: f32) {
-        self.speaker.iter().for_each(|speaker| speaker.play(sound, volume));
-    }
-
-    /// The keyboard, and the gamepads as keys. While the window is minimised, this blocks.
-    pub fn poll(&mut self) -> (Keys, Keys) {
-        self.raylib.poll_input_events();
-        self.gamepads = gamepad::read(&self.raylib, self.gamepads);
-        (self.input.read(&mut self.raylib), self.gamepads)
-    }
-
-    /// Whether the last poll saw the close button.
-    pub fn should_close(&self) -> bool {
-        self.raylib.window_should_close()
-    }
-
-    pub fn is_focused(&self) -> bool {
-        self.raylib.is_window_focused()
-    }
-
-    /// The refresh rate that the window's monitor claims. It is rounded, and can be 0.
-    pub fn claimed_hz(&self) -> u32 {
-        monitor::get_monitor_refresh_rate(monitor::get_current_monitor()).max(0) as u32
-    }
+pub trait Window {
+    fn poll(&mut self) -> Polled;
 
     /// Paints `picture` and then `overlay`, each scaled from its own size to fit the window.
-    pub fn paint(&mut self, picture: (&Canvas, Vec2), overlay: (&Canvas, Vec2)) -> Result<()> {
-        let window = Vec2::new(self.raylib.get_screen_width() as f32, self.raylib.get_screen_height() as f32);
-        let [picture, overlay] = [picture, overlay].map(|layer| paint::Layer::new(layer, window));
-        self.fonts.prepare(&mut self.raylib, &self.thread, picture.texts().chain(overlay.texts()))?;
-        paint::paint(&mut self.raylib.begin_drawing(&self.thread), &self.fonts, window, picture, overlay);
-        Ok(())
-    }
+    fn paint(&mut self, picture: (&Canvas, Vec2), overlay: (&Canvas, Vec2)) -> Result<()>;
 
     /// Shows what was painted. Under VSync, this is where the wait for a refresh happens.
-    pub fn swap(&mut self) {
-        self.raylib.swap_screen_buffer();
-    }
+    fn swap(&mut self);
 
-    pub fn set_vsync(&mut self, on: bool) {
-        if std::mem::replace(&mut self.vsync, on) == on {
-            return;
-        }
-        // A false bit in `set_window_state` does nothing: turning off has a call of its own.
-        let hint = WindowState::default().set_vsync_hint(true);
-        if on { self.raylib.set_window_state(hint) } else { self.raylib.clear_window_state(hint) }
-    }
+    /// `volume` is from 0 to 1.
+    fn play(&mut self, sound: Sound, volume: f32);
 
-    pub fn set_fullscreen(&mut self, on: bool) {
-        if std::mem::replace(&mut self.fullscreen, on) == on {
-            return;
-        }
-        self.raylib.toggle_borderless_windowed();
-        // A driver may forget VSync here, and this toggle does not ask for it again.
-        if self.vsync {
-            self.set_vsync(false);
-            self.set_vsync(true);
-        }
-    }
+    /// The refresh rate that the window's monitor claims. It is rounded, and can be 0.
+    fn claimed_hz(&self) -> u32;
+
+    fn set_vsync(&mut self, on: bool);
+
+    fn set_fullscreen(&mut self, on: bool);
 }
 
-/// Enlarges the window on a HiDPI screen, and shrinks one that its monitor cannot hold.
-fn fit_monitor(raylib: &mut RaylibHandle, size: Vec2) {
-    let index = monitor::get_current_monitor();
-    let screen =
-        Vec2::new(monitor::get_monitor_width(index) as f32, monitor::get_monitor_height(index) as f32);
-    // raylib tells the desktop's scale only if it may also apply it, so go by the screen's height.
-    let dpi = if screen.y >= 1400.0 { screen.y / 1080.0 } else { 1.0 };
-    let room = (screen / size).min_element();
-    let scale = if room >= dpi { dpi } else { room * 0.9 };
-    if scale != 1.0 && scale > 0.0 {
-        let size = size * scale;
-        let corner = Vec2::from(monitor::get_monitor_position(index)) + (screen - size) / 2.0;
-        raylib.set_window_size(size.x as i32, size.y as i32);
-        raylib.set_window_position(corner.x as i32, corner.y as i32);
-    }
+#[cfg(feature = "window")]
+pub fn open(size: Vec2, vsync: bool) -> Result<Box<dyn Window>> {
+    Ok(Box::new(desktop::RaylibWindow::open(size, vsync)?))
 }
 
-fn no_window() -> anyhow::Error {
-    let cause = match std::env::var("DISPLAY") {
-        _ if !cfg!(target_os = "linux") => "the graphics driver does not offer OpenGL 3.3".to_owned(),
-        Ok(name) if !name.is_empty() => format!("display {name} does not answer, or has no OpenGL 3.3"),
-        _ => "there is no display (DISPLAY is not set)".to_owned(),
-    };
-    anyhow!("cannot open a window: {cause}. `pong check` and `pong grade` work without one")
-}
-
-/// Runs `work` with standard error closed to the C libraries that it calls.
-fn quietly<T>(work: impl FnOnce() -> T) -> T {
-    let _silence = gag::Gag::stderr();
-    work()
+#[cfg(not(feature = "window"))]
+pub fn open(_size: Vec2, _vsync: bool) -> Result<Box<dyn Window>> {
+    anyhow::bail!(
+        "this pong was built without a window (--no-default-features). It checks and grades: see `pong --help`"
+    )
 }

@@ -1,0 +1,65 @@
+//! One game in the window, from its first frame to its last.
+//!
+//! In each frame the game gets either all four calls of [`Playable`](crate::lab::Playable), in order,
+//! or none. While it gets none its clock stands still, so that it has no gap to jump afterwards.
+
+use super::launch::Running;
+use super::replay::{RecordedFrame, Recorder};
+use crate::lab::{Canvas, Clock, Keys};
+use anyhow::Result;
+use std::time::Duration;
+
+pub struct Round {
+    pub game: Running,
+    /// What the game drew last.
+    pub picture: Canvas,
+    recorder: Option<Recorder>,
+    /// The game's own clock, and what it read at the end of the game's last frame.
+    clock: Option<Clock>,
+    stopped_at: Duration,
+    resting: bool,
+}
+
+impl Round {
+    pub fn new(game: Running, recorder: Option<Recorder>) -> Self {
+        let picture = Canvas { sounds: Vec::new(), ..game.picture() };
+        Self { game, picture, recorder, clock: None, stopped_at: Duration::ZERO, resting: true }
+    }
+
+    /// Begins a frame. [`finish_frame`](Self::finish_frame) has to follow.
+    pub fn delta_time(&mut self, loop_clock: &Clock, game_speed: f32) -> f32 {
+        let clock = self.clock.get_or_insert_with(|| loop_clock.separate());
+        clock.set_frame_budget(loop_clock.frame_budget());
+        if self.resting {
+            self.resting = false;
+            clock.turn_back_to(self.stopped_at);
+            if let Running::Student(remote) = &self.game {
+                remote.resume();
+            }
+        }
+        let dt = self.game.delta_time(clock);
+        // A student has to see the dt that their own code worked out.
+        if matches!(self.game, Running::Student(_)) { dt } else { dt * game_speed }
+    }
+
+    pub fn finish_frame(&mut self, dt: f32, keys: Keys) -> Result<()> {
+        self.picture = self.game.finish_frame(dt, keys);
+        if let Some(clock) = &self.clock {
+            self.stopped_at = clock.now();
+        }
+        match &mut self.recorder {
+            Some(recorder) => recorder.record(RecordedFrame::new(dt, keys, &self.picture)),
+            None => Ok(()),
+        }
+    }
+
+    /// A frame in which the game does not run. Its picture stays, and its sounds do not repeat.
+    pub fn rest(&mut self) {
+        self.resting = true;
+        self.picture.sounds.clear();
+    }
+
+    pub fn close_recording(&mut self) -> Result<()> {
+        self.recorder.take().map_or(Ok(()), Recorder::finish)
+    }
+}
