@@ -1,4 +1,6 @@
-//! The lab's checklist: scenarios go in, and a [`Report`] comes out.
+//! The lab's checklist: it plays a game through short scenarios, and a [`Report`] comes out.
+//!
+//! Start with [`Checker::report`] below, then read one check, such as `moves` in `checks/ball.rs`.
 
 mod checks;
 mod report;
@@ -8,7 +10,7 @@ mod scenario;
 mod terminal;
 mod trace;
 
-pub use checks::{CHECKS, Check, STEPS};
+pub use checks::{CHECKS, Check, Focus, Group, STEPS};
 pub use report::{CheckResult, Report, Status, VERSION};
 pub use rubric::Rubric;
 pub use runner::Subject;
@@ -18,7 +20,7 @@ pub use trace::{Failure, FaultFrame, Trace};
 
 use crate::student::sandbox::Sandbox;
 use crate::student::submission::Source;
-use crate::student::{Program, Purpose, Toolchain};
+use crate::student::{BuildFailure, Program, Purpose, Toolchain};
 use anyhow::Result;
 use checks::Test;
 use runner::Runner;
@@ -32,6 +34,7 @@ pub struct Checker<'a> {
     /// The game, or why there is none to run.
     runner: Result<Runner, Failure>,
     compiler: String,
+    failed_to_build: bool,
 }
 
 impl<'a> Checker<'a> {
@@ -41,7 +44,7 @@ impl<'a> Checker<'a> {
             Ok(program) => {
                 (program.warnings.join("\n\n"), Ok(Runner::new(Subject::Student(Arc::new(program)))))
             }
-            Err(errors) => {
+            Err(BuildFailure(errors)) => {
                 let empty = source.files.values().all(|text| text.trim().is_empty());
                 let saw = if empty { format!("{} is empty.", source.shown) } else { errors.clone() };
                 let hint = "Fix the first error first: it often causes the others.".to_owned();
@@ -54,33 +57,47 @@ impl<'a> Checker<'a> {
                 )
             }
         };
-        Ok(Self { source: Some(source), runner, compiler })
+        Ok(Self { source: Some(source), failed_to_build: runner.is_err(), runner, compiler })
     }
 
     pub fn of(subject: Subject) -> Self {
-        Self { source: None, runner: Ok(Runner::new(subject)), compiler: String::new() }
+        Self {
+            source: None,
+            runner: Ok(Runner::new(subject)),
+            compiler: String::new(),
+            failed_to_build: false,
+        }
     }
 
     /// The checker of a game that could not be found or read.
     pub fn missing(cause: &str) -> Self {
         let hint = "Run this in your project's folder, or name it. `pong new DIR` makes one.".to_owned();
         let failure = Failure::new("Looked for the game.", "A file src/game.rs.", cause);
-        Self { source: None, runner: Err(Failure { hint, ..failure }), compiler: String::new() }
+        Self {
+            source: None,
+            runner: Err(Failure { hint, ..failure }),
+            compiler: String::new(),
+            failed_to_build: false,
+        }
     }
 
     pub fn report(&mut self, rubric: &Rubric) -> Report {
         let mut results: Vec<CheckResult> = Vec::new();
         for &(check, points) in &rubric.checks {
-            let failed = |id: &&&str| results.iter().any(|earlier| earlier.id == **id && !earlier.passed());
-            let verdict = match (self.run(check, results.is_empty()), check.needs.iter().find(failed)) {
+            let unmet = results.iter().find(|earlier| check.needs.contains(&earlier.id) && !earlier.passed());
+            let verdict = match (self.run(check, results.is_empty()), unmet) {
                 (Err(Finding::Failed(_)), Some(needed)) => {
-                    Err(Finding::Blocked(format!("`{needed}` has to pass first.")))
+                    Err(Finding::Blocked(format!("`{}` has to pass first.", needed.id)))
                 }
                 (verdict, _) => verdict,
             };
             results.push(CheckResult::new(check, points, verdict));
         }
-        Report::new(results, rubric, self.source, self.compiler.clone())
+        Report {
+            compiler: self.compiler.clone(),
+            failed_to_build: self.failed_to_build,
+            ..Report::new(results, rubric, self.source)
+        }
     }
 
     /// The scenario that ran last, for showing a check that passed.

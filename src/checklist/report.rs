@@ -3,7 +3,6 @@
 use super::{Check, Failure, FaultFrame, Finding, Rubric, STEPS, Verdict, rubric};
 use crate::student::submission::Source;
 use serde::Serialize;
-use serde_json::{Value, json};
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -54,7 +53,7 @@ impl CheckResult {
                 (Status::Failed, Some(0.0), message, Some(*failure))
             }
         };
-        Self { id: check.id, group: check.group, status, points, max_points, message, failure, check }
+        Self { id: check.id, group: check.group.title(), status, points, max_points, message, failure, check }
     }
 
     pub fn is_note(&self) -> bool {
@@ -67,6 +66,12 @@ impl CheckResult {
 
     pub fn fault_frame(&self) -> Option<&FaultFrame> {
         self.failure.as_ref()?.fault_frame.as_ref()
+    }
+
+    /// Whether explaining `other` has explained this too, as when one panic fails several checks.
+    pub fn repeats(&self, other: &CheckResult) -> bool {
+        let breakdown = |result: &CheckResult| result.failure.as_ref()?.breakdown.clone();
+        self.id == other.id || breakdown(self).is_some() && breakdown(self) == breakdown(other)
     }
 
     /// "5/5", "-/5" after an error, or "note".
@@ -87,19 +92,22 @@ pub struct Report {
     pub checks: Vec<CheckResult>,
     /// The compiler's errors, or its warnings.
     pub compiler: String,
+    #[serde(skip)]
+    pub failed_to_build: bool,
     pub version: &'static str,
     pub rubric_hash: String,
     pub source_hash: Option<String>,
 }
 
 impl Report {
-    pub fn new(checks: Vec<CheckResult>, rubric: &Rubric, source: Option<&Source>, compiler: String) -> Self {
+    pub fn new(checks: Vec<CheckResult>, rubric: &Rubric, source: Option<&Source>) -> Self {
         let points: Option<Vec<f64>> = checks.iter().map(|result| result.points).collect();
         Self {
             score: points.map(|points| rubric::total(points.into_iter())),
             max_score: rubric.max_score(),
             checks,
-            compiler,
+            compiler: String::new(),
+            failed_to_build: false,
             version: VERSION,
             rubric_hash: rubric.hash(),
             source_hash: source.map(Source::hash),
@@ -110,15 +118,11 @@ impl Report {
     pub fn error(error: &anyhow::Error, rubric: &Rubric, source: Option<&Source>) -> Self {
         let result =
             |&(check, points)| CheckResult::new(check, points, Err(Finding::Error(format!("{error:#}"))));
-        Self::new(rubric.checks.iter().map(result).collect(), rubric, source, String::new())
+        Self::new(rubric.checks.iter().map(result).collect(), rubric, source)
     }
 
     pub fn get(&self, id: &str) -> Option<&CheckResult> {
         self.checks.iter().find(|result| result.id == id)
-    }
-
-    pub fn failed_to_build(&self) -> bool {
-        self.compiler.starts_with("error")
     }
 
     pub fn grader_error(&self) -> Option<&str> {
@@ -135,42 +139,14 @@ impl Report {
         let wanting = self.checks.iter().filter(|result| !result.passed() && !self.holds());
         wanting.min_by_key(|result| {
             let note_or_blocked = (result.is_note(), result.status == Status::Blocked);
-            (note_or_blocked, result.check.step.wrapping_sub(1))
+            (note_or_blocked, result.check.step.unwrap_or(usize::MAX))
         })
     }
 
     /// For each of the lab's steps, whether all its checks passed.
     pub fn steps(&self) -> [bool; STEPS.len()] {
         std::array::from_fn(|index| {
-            self.checks.iter().all(|result| result.check.step != index + 1 || result.passed())
+            self.checks.iter().all(|result| result.check.step != Some(index + 1) || result.passed())
         })
-    }
-
-    /// The contents of Gradescope's `results.json`.
-    pub fn gradescope(&self) -> Value {
-        let stamp = json!({"version": self.version, "rubric_hash": self.rubric_hash, "source_hash": self.source_hash});
-        let Some(score) = self.score else {
-            // Gradescope's format has no "not graded": without a score the message would not be shown.
-            let cause = self.grader_error().unwrap_or_default();
-            let output = format!(
-                "NOT GRADED. The grader failed; this is not your score. Tell your instructor.\n{cause}"
-            );
-            let test = json!({"name": "NOT GRADED: grader error", "number": "0", "status": "failed", "score": 0, "max_score": 0, "output": output, "visibility": "visible"});
-            return json!({"output": output, "output_format": "text", "tests": [test], "extra_data": stamp});
-        };
-        let tests = self.checks.iter().zip(1..).map(|(result, number): (_, u32)| {
-            let note = if result.is_note() { " (note)" } else { "" };
-            json!({
-                "name": format!("{}: {}{note}", result.id, result.check.claim),
-                "number": format!("{number:02}"),
-                "score": result.points,
-                "max_score": result.max_points,
-                "status": if result.passed() { "passed" } else { "failed" },
-                "output": result.message,
-                "visibility": "visible",
-            })
-        });
-        let tests: Vec<Value> = tests.collect();
-        json!({"score": score, "output": self.compiler, "output_format": "text", "test_output_format": "text", "tests": tests, "extra_data": stamp})
     }
 }

@@ -4,8 +4,8 @@ use super::scenario::Scenario;
 use super::trace::{Failure, Finding, Trace, Verdict};
 use crate::engine::timeline::Snapshot;
 use crate::lab::{Canvas, Clock, Role, Shape};
-use crate::student::driver::{Constructor, Driver};
-use crate::student::wire::{Reply, Request};
+use crate::student::child::driver::{Constructor, Driver};
+use crate::student::child::wire::{Method, Reply, Request};
 use crate::student::{GameProcess, Program, Stop};
 use std::sync::Arc;
 use std::time::Duration;
@@ -58,17 +58,19 @@ pub struct Runner {
     /// The trace that was asked for last.
     pub latest: Option<Arc<Trace>>,
     hangs: usize,
+    /// Whether `delta_time` has panicked or hung in a scenario that was about something else.
+    clock_is_broken: bool,
 }
 
 impl Runner {
     pub fn new(subject: Subject) -> Self {
-        Self { subject, done: Vec::new(), latest: None, hangs: 0 }
+        Self { subject, done: Vec::new(), latest: None, hangs: 0, clock_is_broken: false }
     }
 
     pub fn run(&mut self, scenario: Scenario) -> Verdict<Arc<Trace>> {
         let known = self.done.iter().position(|(requests, _)| *requests == scenario.requests);
         let index = known.unwrap_or_else(|| {
-            let entry = (scenario.requests.clone(), self.perform(scenario));
+            let entry = (scenario.requests.clone(), self.perform_fairly(scenario));
             self.done.push(entry);
             self.done.len() - 1
         });
@@ -77,7 +79,22 @@ impl Runner {
         Ok(trace)
     }
 
-    fn perform(&mut self, Scenario { story, setup, requests, .. }: Scenario) -> Verdict<Arc<Trace>> {
+    /// A `delta_time` that breaks down costs the clock's checks, and no others.
+    fn perform_fairly(&mut self, scenario: Scenario) -> Verdict<Arc<Trace>> {
+        if scenario.times_frames {
+            return self.perform(scenario);
+        }
+        if !self.clock_is_broken {
+            match self.perform(scenario.clone()) {
+                Err(finding) if finding.broke_in(Method::DeltaTime) => self.clock_is_broken = true,
+                verdict => return verdict,
+            }
+        }
+        self.perform(scenario.without_the_clock())
+    }
+
+    fn perform(&mut self, scenario: Scenario) -> Verdict<Arc<Trace>> {
+        let Scenario { story, setup, requests, mut run_up, .. } = scenario;
         let mut trace = Trace {
             story,
             setup,
@@ -93,6 +110,7 @@ impl Runner {
                 (Some(Request::ProcessInput(keys)), _) => next.keys = *keys,
                 (Some(Request::Update(dt)), _) => next.dt = *dt,
                 (_, Reply::Timed(timing)) => trace.timings.push(timing),
+                (_, Reply::Picture { .. }) if run_up > 0 => run_up -= 1,
                 (_, Reply::Picture { canvas, running }) => {
                     trace.ended = trace.ended.or((!running).then_some(trace.snapshots.len()));
                     trace.snapshots.push(Snapshot { picture: thinned(canvas), ..std::mem::take(&mut next) });
@@ -105,10 +123,13 @@ impl Runner {
             Err(Stop::Error(error)) => Err(Finding::Error(format!("{error:#}"))),
             Err(Stop::Fault(fault)) => {
                 self.hangs += usize::from(fault.overran);
-                let failure =
-                    trace.failure(trace.last(), format!("`{}` returns.", fault.method), fault.to_string());
+                let failure = trace.failure(
+                    trace.last(),
+                    format!("`{}` returns.", fault.method.name()),
+                    fault.to_string(),
+                );
                 let hint = "That line is the panic's or, where that is not known, the method's. `pong play --game` names the exact line of a panic or a hang.".to_owned();
-                Err(Failure { hint, broke_in: Some(fault.method), ..failure }.into())
+                Err(Failure { hint, breakdown: Some(fault), ..failure }.into())
             }
         }
     }

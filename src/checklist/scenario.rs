@@ -1,11 +1,12 @@
 //! A scenario: how the court is set, and which calls the game then gets.
 
+use crate::engine::pacing::LAB_FRAME;
 use crate::lab::{Key, Keys, Rect, Setup, Vec2};
-use crate::student::wire::Request;
+use crate::student::child::wire::Request;
 use std::time::Duration;
 
-/// What `Clock::frame_budget` says under the checklist: 60 frames a second.
-const BUDGET: Duration = Duration::from_nanos(16_666_667);
+/// A frame with this much work gives no limiter anything to wait for, which keeps a scenario quick.
+const FULL_FRAME: Duration = Duration::from_millis(17);
 
 /// The lab's court. It is not read from `levels/lab.toml`, because editing that must not change a grade.
 pub fn lab_setup() -> Setup {
@@ -25,12 +26,17 @@ pub struct Scenario {
     pub story: String,
     pub setup: Setup,
     pub requests: Vec<Request>,
+    /// Whether what `delta_time` does is being judged.
+    pub times_frames: bool,
+    /// How many pictures at the start belong to a run-up, and are not looked at.
+    pub run_up: usize,
     held: Option<Key>,
 }
 
 impl Scenario {
     pub fn new(story: impl Into<String>, setup: Setup) -> Self {
-        Self { story: story.into(), requests: vec![Request::New(setup.clone())], setup, held: None }
+        let requests = vec![Request::New(setup.clone())];
+        Self { story: story.into(), requests, setup, times_frames: false, run_up: 0, held: None }
     }
 
     pub fn draw(mut self) -> Self {
@@ -56,13 +62,35 @@ impl Scenario {
 
     /// Calls `delta_time` after a frame whose work took `work_ms`.
     pub fn delta_time(mut self, work_ms: f32) -> Self {
+        self.times_frames = true;
         self.requests
-            .push(Request::DeltaTime { work: Duration::from_secs_f32(work_ms / 1e3), budget: BUDGET });
+            .push(Request::DeltaTime { work: Duration::from_secs_f32(work_ms / 1e3), budget: LAB_FRAME });
         self
     }
 
-    /// Whole frames. They bring their own dt, so a broken clock costs nothing here.
-    pub fn frames(self, count: usize, dt: f32, key: Option<Key>) -> Self {
-        (0..count).fold(self, |scenario, _| scenario.input(key).update(dt).draw())
+    /// The three calls of a frame that follow `delta_time`.
+    pub fn rest_of_frame(self, dt: f32, key: Option<Key>) -> Self {
+        self.input(key).update(dt).draw()
+    }
+
+    /// Whole frames. `update` gets this `dt` whatever `delta_time` says, so a wrong clock costs nothing here.
+    pub fn frames(mut self, count: usize, dt: f32, key: Option<Key>) -> Self {
+        for _ in 0..count {
+            self.requests.push(Request::DeltaTime { work: FULL_FRAME, budget: LAB_FRAME });
+            self = self.rest_of_frame(dt, key);
+        }
+        self
+    }
+
+    /// Forgets every picture so far but the latest, which becomes snapshot 0.
+    pub fn starting_here(mut self) -> Self {
+        self.run_up = self.requests.iter().filter(|request| **request == Request::Draw).count() - 1;
+        self
+    }
+
+    /// The same scenario, for a game that does not get through `delta_time`.
+    pub fn without_the_clock(mut self) -> Self {
+        self.requests.retain(|request| !matches!(request, Request::DeltaTime { .. }));
+        self
     }
 }

@@ -25,10 +25,11 @@ impl Display for Terminal<'_> {
             self.explain(out, first, 2)?;
             writeln!(out)?;
         }
-        let mut group = "";
+        let mut group = None;
         for result in report.checks.iter().filter(|_| !self.brief) {
-            if std::mem::replace(&mut group, result.group) != group {
-                writeln!(out, "{BOLD}{group}{BOLD:#}")?;
+            if group != Some(result.check.group) {
+                group = Some(result.check.group);
+                writeln!(out, "{BOLD}{}{BOLD:#}", result.group)?;
             }
             let (style, word) = (style(result), result.status.word());
             writeln!(
@@ -38,10 +39,7 @@ impl Display for Terminal<'_> {
                 result.id,
                 result.check.claim
             )?;
-            let same = |other: &CheckResult| {
-                other.failure.as_ref().map(|f| &f.saw) == result.failure.as_ref().map(|f| &f.saw)
-            };
-            if result.status == Status::Failed && !first.is_some_and(same) {
+            if result.status == Status::Failed && !first.is_some_and(|first| result.repeats(first)) {
                 self.explain(out, result, 10)?;
             }
         }

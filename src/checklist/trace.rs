@@ -2,7 +2,8 @@
 
 use crate::engine::timeline::Snapshot;
 use crate::lab::{Rect, Role, Setup};
-use crate::student::wire::Timing;
+use crate::student::Fault;
+use crate::student::child::wire::{Method, Timing};
 use serde::Serialize;
 use std::sync::Arc;
 
@@ -36,9 +37,9 @@ pub struct Failure {
     pub expected: String,
     pub saw: String,
     pub hint: String,
-    /// The method in which the game panicked, hung or crashed.
+    /// The panic, hang or crash, if that is what went wrong.
     #[serde(skip)]
-    pub broke_in: Option<&'static str>,
+    pub breakdown: Option<Fault>,
     #[serde(skip)]
     pub fault_frame: Option<FaultFrame>,
 }
@@ -55,6 +56,14 @@ pub struct FaultFrame {
 impl From<Failure> for Finding {
     fn from(failure: Failure) -> Self {
         Finding::Failed(Box::new(failure))
+    }
+}
+
+impl Finding {
+    /// Whether the game panicked, hung or crashed in this method.
+    pub fn broke_in(&self, method: Method) -> bool {
+        let Finding::Failed(failure) = self else { return false };
+        failure.breakdown.as_ref().is_some_and(|fault| fault.method == method)
     }
 }
 

@@ -1,12 +1,14 @@
 //! The picture of a fault, as boxes for the page's template to draw.
 
-use crate::checklist::{CheckResult, FaultFrame};
+use crate::checklist::{CheckResult, FaultFrame, Focus};
 use crate::engine::ui;
 use crate::lab::{Rect, Role};
 use glam::Vec2;
 
 const ASPECT: Vec2 = Vec2::new(4.0, 3.0);
 const SMALLEST_VIEW: f32 = 240.0;
+/// How many of the paddle's last places the view takes in.
+const PADDLE_FRAMES: usize = 12;
 
 pub struct Diagram {
     pub view: Rect,
@@ -21,8 +23,7 @@ pub struct Diagram {
 impl Diagram {
     /// `None` where there is nothing to see, as with the clock.
     pub fn of(result: &CheckResult) -> Option<Self> {
-        let FaultFrame { trace, frame, expected } =
-            result.fault_frame().filter(|fault_frame| fault_frame.trace.timings.is_empty())?;
+        let FaultFrame { trace, frame, expected } = result.fault_frame()?;
         let court = Rect::new(Vec2::ZERO, trace.setup.court);
         // A game can draw anywhere, even at NaN.
         let near = |rect: &Rect| {
@@ -39,12 +40,11 @@ impl Diagram {
         };
         let (balls, paddles) = (path(Role::Ball), path(Role::Paddle));
 
-        let subject = match result.check.needs {
-            _ if result.group == "Start-up" => vec![court],
-            needs if result.group == "Paddle" || needs == ["paddle-keys"] => {
-                paddles[paddles.len().saturating_sub(12)..].to_vec()
-            }
-            _ => balls.clone(),
+        let subject = match result.check.focus {
+            Focus::Court => vec![court],
+            Focus::Paddle => paddles[paddles.len().saturating_sub(PADDLE_FRAMES)..].to_vec(),
+            Focus::Ball => balls.clone(),
+            Focus::Nothing => return None,
         };
         let mut boxes = vec![("court", court)];
         boxes.extend(

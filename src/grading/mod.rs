@@ -1,8 +1,11 @@
 //! `pong grade`: from a class's submissions to grades and feedback.
+//!
+//! Start with `class.rs`, which sorts the files into students, then read [`Grader`] below.
 
 mod canvas_name;
 mod class;
 mod diagram;
+pub mod gradescope;
 mod lookalike;
 mod output;
 mod pages;
@@ -116,7 +119,7 @@ impl Grader<'_> {
             });
         interrupt::check()?;
         if let Some((source, report)) = source.as_ref().zip(report.as_ref()) {
-            let unbuilt = report.failed_to_build().then_some("it does not build");
+            let unbuilt = report.failed_to_build.then_some("it does not build");
             graded.note = report.grader_error().or(unbuilt).unwrap_or_default().to_owned();
             graded.standing = if report.score.is_some() { Standing::Graded } else { Standing::GraderError };
             (graded.score, graded.source_hash) = (report.score, report.source_hash.clone());

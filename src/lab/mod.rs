@@ -1,5 +1,6 @@
 //! Everything that a `game.rs` may use, besides `std` and `glam`.
 //!
+//! Start with [`Playable`] below.
 //! Units are pixels and seconds. The origin is the court's top left corner, and y points down.
 
 mod canvas;

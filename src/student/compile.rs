@@ -15,7 +15,7 @@ use std::sync::{LazyLock, mpsc};
 use std::time::Duration;
 use tempfile::TempDir;
 
-const ENTRY: &str = include_str!("../../assets/kit/entry.rs");
+const ENTRY: &str = include_str!("../../assets/runtime/entry.rs");
 const LIMITS: Limits =
     Limits { cpu: Duration::from_secs(8), asleep: Duration::MAX, memory: Job::Compiler.max_memory() };
 const MOST_MESSAGES: usize = 20;
@@ -41,12 +41,32 @@ pub struct Program {
     pub warnings: Vec<String>,
 }
 
+/// Why a student's game does not build: the compiler's errors, with their own names for their files.
+#[derive(Clone, Debug, PartialEq)]
+pub struct BuildFailure(pub String);
+
+/// One message of the compiler's.
 #[derive(Deserialize)]
 struct Diagnostic {
-    level: String,
+    level: Severity,
+    code: Option<ErrorCode>,
     message: String,
     spans: Vec<Span>,
     rendered: Option<String>,
+}
+
+#[derive(Clone, Copy, Deserialize, PartialEq)]
+#[serde(rename_all = "lowercase")]
+enum Severity {
+    Error,
+    Warning,
+    #[serde(other)]
+    Other,
+}
+
+#[derive(Deserialize)]
+struct ErrorCode {
+    code: String,
 }
 
 #[derive(Deserialize)]
@@ -56,13 +76,13 @@ struct Span {
 }
 
 impl Program {
-    /// The outer error is the grader's trouble. The inner one is the student's: the compiler's messages.
+    /// The outer error is the grader's trouble. The inner one is the student's.
     pub fn build(
         toolchain: &Toolchain,
         source: &Source,
         sandbox: Sandbox,
         purpose: Purpose,
-    ) -> Result<Result<Self, String>> {
+    ) -> Result<Result<Self, BuildFailure>> {
         let folder = sandbox.scratch()?;
         let sources = source.files.iter().map(|(name, text)| (name.as_str(), text.as_str()));
         files::write_new(&folder.path().join("src"), sources.chain([("main.rs", ENTRY)]))?;
@@ -70,18 +90,18 @@ impl Program {
 
         let (succeeded, output) = match program.run_compiler(toolchain)? {
             Ok(finished) => finished,
-            Err(overrun) => return Ok(Err(overrun.to_owned())),
+            Err(overrun) => return Ok(Err(BuildFailure(overrun.to_owned()))),
         };
         let diagnostics: Vec<Diagnostic> =
             output.lines().filter_map(|line| serde_json::from_str(line).ok()).collect();
-        let shown = |level: &str| {
+        let shown = |level: Severity| {
             let chosen = diagnostics.iter().filter(|found| found.level == level);
             let mut shown: Vec<String> = chosen.filter_map(|found| program.show(found, toolchain)).collect();
             shown.dedup();
             shown.truncate(MOST_MESSAGES);
             shown
         };
-        let (errors, warnings) = (shown("error"), shown("warning"));
+        let (errors, warnings) = (shown(Severity::Error), shown(Severity::Warning));
         if succeeded {
             program.warnings = warnings;
             return Ok(Ok(program));
@@ -98,7 +118,7 @@ impl Program {
                 text::shortened(&lines.join("\n"), 1500)
             );
         }
-        Ok(Err(errors.join("\n\n")))
+        Ok(Err(BuildFailure(errors.join("\n\n"))))
     }
 
     pub fn executable(&self) -> PathBuf {
@@ -116,18 +136,19 @@ impl Program {
 
     /// Whether it succeeded and what it said, or which limit it ran into.
     fn run_compiler(&self, toolchain: &Toolchain) -> Result<Result<(bool, String), &'static str>> {
-        let readable: [&Path; 3] = [&toolchain.rustc, &toolchain.sysroot.join("lib"), &toolchain.folder];
+        let readable: [&Path; 3] =
+            [&toolchain.compiler.rustc, &toolchain.compiler.sysroot.join("lib"), &toolchain.libraries.folder];
         let mut rustc =
-            self.sandbox.command(Job::Compiler, &toolchain.rustc, self.folder.path(), &readable)?;
+            self.sandbox.command(Job::Compiler, &toolchain.compiler.rustc, self.folder.path(), &readable)?;
         rustc.args(["src/main.rs", "--edition=2024", "--crate-name=game", "--error-format=json"]);
         rustc.args(match self.purpose {
             Purpose::Check => ["-Cstrip=symbols", "-Ccodegen-units=1"],
             Purpose::Play => ["-Cdebuginfo=line-tables-only", "-Ccodegen-units=1"],
         });
-        toolchain.link(&mut rustc);
+        toolchain.libraries.link(&mut rustc);
         let started = rustc.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn();
         let mut rustc =
-            Guarded(started.with_context(|| format!("cannot run {}", toolchain.rustc.display()))?);
+            Guarded(started.with_context(|| format!("cannot run {}", toolchain.compiler.rustc.display()))?);
 
         let mut pipe = rustc.0.stderr.take().context("the compiler has no output")?;
         let (sender, finished) = mpsc::channel();
@@ -156,25 +177,29 @@ impl Program {
         let rendered = diagnostic.rendered.as_deref()?.trim_end();
         let message = match diagnostic.spans.iter().find(|span| span.is_primary) {
             Some(span) if span.file_name.ends_with("main.rs") && !span.file_name.contains("game") => {
-                (diagnostic.level == "error").then(|| format!("error: src/game.rs {CONTRACT}\n({})", diagnostic.message))?
+                (diagnostic.level == Severity::Error).then(|| format!("error: src/game.rs {CONTRACT}\n({})", diagnostic.message))?
             }
-            Some(_) => format!("{rendered}{}", missing_import(&diagnostic.message).unwrap_or_default()),
+            Some(_) => format!("{rendered}{}", missing_import(diagnostic).unwrap_or_default()),
+            // A linker has no codes, only words.
             None if rendered.contains("undefined symbol") || rendered.contains("undefined reference") => {
                 "error: the game calls an `extern` function that does not exist. It may use only std, glam and crate::lab".to_owned()
             }
             None => return None,
         };
-        let message =
-            message.replace("lab_kit::", "crate::").replace(&*toolchain.sysroot.to_string_lossy(), "rust");
+        let message = message
+            .replace("pong_runtime::", "crate::")
+            .replace(&*toolchain.compiler.sysroot.to_string_lossy(), "rust");
         Some(text::shortened(&self.localize(&message), 4000))
     }
 }
 
 /// `lab` is linked as a library here, so the compiler does not think of suggesting its names.
-fn missing_import(message: &str) -> Option<String> {
+fn missing_import(diagnostic: &Diagnostic) -> Option<String> {
     const NAMES: [&str; 11] =
         ["Canvas", "Clock", "Color", "Key", "Keys", "Playable", "Random", "Rect", "Setup", "Sound", "Vec2"];
-    let unknown = message.starts_with("cannot find") || message.contains("undeclared type");
-    let name = message.split('`').nth(1).filter(|name| unknown && NAMES.contains(name))?;
+    /// The compiler's codes for a trait, type, struct, value or path that is not in scope.
+    const NOT_IN_SCOPE: [&str; 5] = ["E0405", "E0412", "E0422", "E0425", "E0433"];
+    diagnostic.code.as_ref().filter(|error| NOT_IN_SCOPE.contains(&error.code.as_str()))?;
+    let name = diagnostic.message.split('`').nth(1).filter(|name| NAMES.contains(name))?;
     Some(format!("\nhelp: most likely you need to import it: `use crate::lab::{name};`"))
 }

@@ -1,5 +1,6 @@
 //! A student's game that is built again whenever they save it.
 
+use super::BuildFailure;
 use super::{Program, Purpose, Toolchain};
 use crate::student::sandbox::Sandbox;
 use crate::student::submission::Source;
@@ -46,5 +47,8 @@ impl LiveBuild {
 /// Playing is the student's own code on their own machine, so it is not confined.
 fn compile(toolchain: &Toolchain, source: &Source) -> Result<Build> {
     let built = Program::build(toolchain, source, Sandbox::default(), Purpose::Play)?;
-    Ok(built.map_or_else(Build::Failed, |program| Build::Built(Arc::new(program))))
+    Ok(match built {
+        Ok(program) => Build::Built(Arc::new(program)),
+        Err(BuildFailure(errors)) => Build::Failed(errors),
+    })
 }

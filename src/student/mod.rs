@@ -1,10 +1,12 @@
-//! Building a student's `game.rs` and running it in a process of its own.
+//! Finding, building, confining and running a student's `game.rs`, in a process of its own.
 //!
+//! Follow a game through `submission/`, `compile.rs` and `process.rs`, and then into `child/`.
 //! The child reports shapes and times, and the parent draws the conclusions. So a panic or a hang
 //! ends only the child, and a game has no way to award itself marks.
 
+pub mod child;
 mod compile;
-pub mod driver;
+mod libraries;
 mod live_build;
 mod process;
 mod remote;
@@ -12,9 +14,8 @@ pub mod sandbox;
 pub mod starter;
 pub mod submission;
 mod toolchain;
-pub mod wire;
 
-pub use compile::{Program, Purpose};
+pub use compile::{BuildFailure, Program, Purpose};
 pub use live_build::{Build, LiveBuild};
 pub use process::{Fault, GameProcess, Stop};
 pub use remote::Remote;

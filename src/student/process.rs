@@ -1,6 +1,6 @@
 //! One run of a student's program: sending it requests, and saying what happened if it stops answering.
 
-use super::wire::{self, Reply, Request};
+use super::child::wire::{self, Method, Reply, Request};
 use super::{Program, Purpose};
 use crate::student::sandbox::{Guarded, Job, Limits, Overrun, TICK, Watchdog};
 use crate::support::text;
@@ -33,9 +33,9 @@ impl From<anyhow::Error> for Stop {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Fault {
-    pub method: &'static str,
+    pub method: Method,
     /// What it did, such as "panicked: ...".
     pub what: String,
     /// The file and line of the fault, or else of the method.
@@ -47,7 +47,7 @@ pub struct Fault {
 impl fmt::Display for Fault {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let place = self.place.as_ref().map_or(String::new(), |place| format!("{place}: "));
-        write!(out, "{place}`{}` {}", self.method, self.what)
+        write!(out, "{place}`{}` {}", self.method.name(), self.what)
     }
 }
 
@@ -74,7 +74,7 @@ impl GameProcess {
         let (scratch, executable) = (program.sandbox.scratch()?, program.executable());
         let mut command = program.sandbox.command(Job::Game, &executable, scratch.path(), &[&executable])?;
         let live = program.purpose == Purpose::Play;
-        command.arg(if live { "real" } else { "simulated" });
+        command.args(live.then_some(super::child::REAL_CLOCK));
         let started = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
         let mut child = Guarded(started.context("cannot start the game")?);
 
@@ -98,7 +98,7 @@ impl GameProcess {
         let program = program.clone();
         let mut process =
             Self { child, _scratch: scratch, program, replies, log_ending, log: Log::default(), watchdog };
-        match process.next_reply("main") {
+        match process.next_reply(Method::New) {
             Ok(_) => process.renew_patience(patience),
             Err(Stop::Error(error)) => return Err(error),
             Err(Stop::Fault(fault)) => {
@@ -142,7 +142,7 @@ impl GameProcess {
         std::mem::take(&mut self.log.tail)
     }
 
-    fn next_reply(&mut self, method: &'static str) -> Result<Reply, Stop> {
+    fn next_reply(&mut self, method: Method) -> Result<Reply, Stop> {
         loop {
             if let Some(overrun) = self.watchdog.look()? {
                 return Err(self.overran(method, overrun));
@@ -159,7 +159,7 @@ impl GameProcess {
         }
     }
 
-    fn overran(&mut self, method: &'static str, overrun: Overrun) -> Stop {
+    fn overran(&mut self, method: Method, overrun: Overrun) -> Stop {
         let place = self.ask_where().unwrap_or_default();
         self.end();
         let what = match overrun {
@@ -199,7 +199,7 @@ impl GameProcess {
         next.trim().starts_with("loop {}").then(|| format!("{file}:{number}"))
     }
 
-    fn died(&mut self, method: &'static str) -> Stop {
+    fn died(&mut self, method: Method) -> Stop {
         const WINDOWS_STACK_OVERFLOW: i32 = 0xC000_00FD_u32 as i32;
         let status = self.end();
         #[cfg(unix)]
@@ -209,6 +209,7 @@ impl GameProcess {
             ));
         }
         let what = match status.and_then(|status| status.code()) {
+            // `std` aborts in the same way for both of the first two, and only its last words differ.
             _ if self.log.tail.contains("memory allocation of") => OUT_OF_MEMORY.to_owned(),
             None | Some(WINDOWS_STACK_OVERFLOW) => {
                 "crashed, most likely with a stack overflow: does a function keep calling itself?".to_owned()
@@ -220,9 +221,9 @@ impl GameProcess {
         Stop::Fault(self.fault(method, &what, ""))
     }
 
-    fn fault(&self, method: &'static str, what: &str, place: &str) -> Fault {
+    fn fault(&self, method: Method, what: &str, place: &str) -> Fault {
         let told = (!place.is_empty()).then(|| self.program.localize(&text::shortened(place, 200)));
-        let place = told.or_else(|| self.program.source.place_of(method));
+        let place = told.or_else(|| self.program.source.place_of(method.name()));
         Fault { method, what: text::shortened(what, 500), place, overran: false }
     }
 

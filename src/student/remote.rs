@@ -1,6 +1,6 @@
 //! A student's process as a [`Playable`], so that the frame loop cannot tell it from our own games.
 
-use super::wire::{Reply, Request};
+use super::child::wire::{Reply, Request};
 use super::{GameProcess, Program, Stop};
 use crate::lab::{Canvas, Clock, Keys, Playable, Setup};
 use anyhow::Result;

@@ -6,11 +6,7 @@ use std::path::Path;
 
 pub const GAME: &str = include_str!("../../assets/starter/starter.rs");
 
-/// A Cargo project with `lab` and no game yet.
-pub(super) const BASE: &[(&str, &str)] = &[
-    ("Cargo.toml", include_str!("../../assets/starter/manifest.toml")),
-    ("Cargo.lock", include_str!("../../assets/starter/versions.lock")),
-    ("src/lib.rs", include_str!("../../assets/starter/root.rs")),
+pub(super) const LAB: &[(&str, &str)] = &[
     ("src/lab/mod.rs", include_str!("../lab/mod.rs")),
     ("src/lab/canvas.rs", include_str!("../lab/canvas.rs")),
     ("src/lab/clock.rs", include_str!("../lab/clock.rs")),
@@ -20,7 +16,10 @@ pub(super) const BASE: &[(&str, &str)] = &[
     ("src/lab/setup.rs", include_str!("../lab/setup.rs")),
 ];
 
-const STUDENTS_OWN: &[(&str, &str)] = &[
+const PROJECT: &[(&str, &str)] = &[
+    ("Cargo.toml", include_str!("../../assets/starter/manifest.toml")),
+    ("Cargo.lock", include_str!("../../assets/starter/versions.lock")),
+    ("src/lib.rs", include_str!("../../assets/starter/root.rs")),
     ("src/game.rs", GAME),
     ("README.md", include_str!("../../assets/starter/about.md")),
     ("ASSIGNMENT.md", include_str!("../../docs/lab.md")),
@@ -29,7 +28,7 @@ const STUDENTS_OWN: &[(&str, &str)] = &[
 
 /// Writes the project, or nothing at all if one of its files is there already.
 pub fn create(folder: &Path) -> Result<()> {
-    let all = || STUDENTS_OWN.iter().chain(BASE).copied();
+    let all = || PROJECT.iter().chain(LAB).copied();
     for (name, _) in all() {
         let path = folder.join(name);
         let free = path.symlink_metadata().is_err();

@@ -33,7 +33,7 @@ fn each_fault_fails_its_check_and_costs_only_its_group() {
             .checks
             .iter()
             .any(|other| !other.passed() && !other.is_note() && other.group != named.group);
-        let right = named.status == Status::Failed && !elsewhere && !report.failed_to_build();
+        let right = named.status == Status::Failed && !elsewhere && !report.failed_to_build;
         (!right).then(|| format!("{id}, {name}:\n{}", complaints(&report)))
     });
     let misjudged: String = misjudged.collect();
@@ -52,8 +52,8 @@ fn the_starter_earns_only_what_it_was_given() {
 fn the_solution_to_each_step_passes_that_far_and_no_further() {
     (1..=STEPS.len()).into_par_iter().for_each(|step| {
         let report = check(&after_step(step));
-        for result in report.checks.iter().filter(|result| result.check.step > 0) {
-            let due = result.check.step <= step;
+        for result in report.checks.iter().filter(|result| result.check.step.is_some()) {
+            let due = result.check.step <= Some(step);
             assert_eq!(result.passed(), due, "step {step}, {}: {}", result.id, result.message);
         }
     });
@@ -63,7 +63,8 @@ fn the_solution_to_each_step_passes_that_far_and_no_further() {
 fn the_assignment_lists_each_check_under_its_step() {
     let steps: Vec<&str> = include_str!("../../docs/lab.md").split("## Step ").skip(1).collect();
     assert_eq!(steps.len(), STEPS.len());
-    for Check { id, step, .. } in CHECKS.iter().filter(|check| check.step > 0) {
+    for Check { id, step, .. } in &CHECKS {
+        let Some(step) = step else { continue };
         assert!(steps[step - 1].starts_with(&format!("{step}: {}", STEPS[step - 1])));
         assert!(steps[step - 1].split("**Passes:**").nth(1).unwrap().contains(&format!("`{id}`")), "{id}");
     }
@@ -74,8 +75,9 @@ fn a_failure_gives_numbers_and_the_frame() {
     let report = check(&solution(&[("self.setup.paddle_speed", "500.0")]));
     let result = report.first_to_fix().unwrap();
     let failure = result.failure.as_ref().unwrap();
-    assert_eq!((result.id, &*failure.expected), ("paddle-speed", "The paddle moves 48.0 px."));
-    assert_eq!(failure.saw, "It moved down 75.0 px.");
+    assert_eq!(result.id, "paddle-speed");
+    // 20 frames of 0.0075 s, at the 320 px/s that was asked for and at the 500 that it used.
+    assert!(failure.expected.contains("48.0") && failure.saw.contains("75.0"), "{failure:?}");
     let fault_frame = result.fault_frame().unwrap();
     assert_eq!((fault_frame.frame, fault_frame.expected.unwrap().top().round()), (20, 334.0 + 48.0));
 }
@@ -104,5 +106,18 @@ fn the_verdict_is_the_same_every_time_on_a_busy_machine() {
         runs.into_iter().map(|run| run.join().unwrap()).collect()
     });
     assert!(reports.iter().all(|report| *report == reports[0]));
-    assert!(reports[0].contains("It moved by"), "{}", reports[0]);
+    let report: serde_json::Value = serde_json::from_str(&reports[0]).unwrap();
+    let ball_moves = report["checks"].as_array().unwrap().iter().find(|check| check["id"] == "ball-moves");
+    assert_eq!(ball_moves.unwrap()["status"], "failed");
+}
+
+#[test]
+fn scenarios_are_made_of_whole_frames() {
+    let counts_on_the_order = solution(&[
+        ("    running: bool,", "running: bool, timed: bool,"),
+        ("running: true,", "running: true, timed: false,"),
+        ("self.previous = now;", "self.previous = now; self.timed = true;"),
+        (solutions::MOVE_BALL, "if std::mem::take(&mut self.timed) { self.ball.pos += self.velocity * dt; }"),
+    ]);
+    assert_eq!(complaints(&check(&counts_on_the_order)), "");
 }

@@ -186,7 +186,11 @@ fn a_grader_error_is_never_a_zero() {
     // With nothing on the path, the compiler cannot find its linker.
     let mut command = desk.command(&["grade", "class", "--out", "out", "--unconfined"]);
     Ran::from(
-        command.env("RUSTC", &crate::solutions::TOOLCHAIN.rustc).env("PATH", "/nowhere").output().unwrap(),
+        command
+            .env("RUSTC", &crate::solutions::TOOLCHAIN.compiler.rustc)
+            .env("PATH", "/nowhere")
+            .output()
+            .unwrap(),
     )
     .expect(2, &["ana: grader error", "linker"]);
     assert_eq!(

@@ -23,6 +23,9 @@ mod screens;
 mod timing_scenes;
 mod user_files;
 
+// The solutions to the steps say `crate::lab`, as a student's game does.
+use pong_lab::lab;
+
 /// The same cases on every run.
 fn seeded(cases: u32) -> proptest::test_runner::Config {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(1972);

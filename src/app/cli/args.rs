@@ -12,10 +12,10 @@ use std::path::PathBuf;
     version,
     after_help = "\
 Examples:
-  pong play                       play the lab's Pong
-  pong new my-pong                start your own
-  pong check my-pong              run the checklist on it
-  pong grade class.zip --out out  grade a class
+  pong play                               # play the lab's Pong
+  pong new my-pong                        # start your own
+  pong check my-pong                      # run the checklist on it
+  pong grade submissions.zip --out out    # grade a class
 
 Exit status: 0 success, 1 a check or a replay did not hold, 2 bad usage, bad input or something missing."
 )]

@@ -4,6 +4,7 @@ use super::args::{CheckArgs, Format, WindowArgs};
 use super::{Exit, prepare_toolchain, quoted, windowed};
 use crate::app::Viewer;
 use crate::checklist::{Checker, Report, Rubric, Terminal, Trace};
+use crate::grading::gradescope;
 use crate::student::sandbox::Sandbox;
 use crate::student::submission::Source;
 use crate::support::interrupt;
@@ -67,7 +68,7 @@ fn print(args: &CheckArgs, report: &Report) -> Result<()> {
         let json = if args.format == Format::Json {
             serde_json::to_string(report)?
         } else {
-            report.gradescope().to_string()
+            gradescope::results(report).to_string()
         };
         return say!("{json}");
     }

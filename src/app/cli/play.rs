@@ -8,7 +8,7 @@ use crate::arcade::level::Listing;
 use crate::arcade::scores::Scores;
 use crate::student::sandbox::Sandbox;
 use crate::student::submission::Source;
-use crate::student::{LiveBuild, Program, Purpose};
+use crate::student::{BuildFailure, LiveBuild, Program, Purpose};
 use crate::support::text;
 use crate::timing_lab;
 use crate::timing_lab::TimingLab;
@@ -60,8 +60,9 @@ pub fn replay(args: &ReplayArgs, window: &WindowArgs) -> Result<Exit> {
             Sandbox::confined().unwrap_or_default(),
             Purpose::Check,
         )?;
-        recording.config.program =
-            Some(Arc::new(built.map_err(|errors| anyhow!("the game does not build:\n{errors}"))?));
+        recording.config.program = Some(Arc::new(
+            built.map_err(|BuildFailure(errors)| anyhow!("the game does not build:\n{errors}"))?,
+        ));
     }
     let frames = text::count(recording.frames.len(), "frame");
     if recording.cut_short {

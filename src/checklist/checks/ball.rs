@@ -1,6 +1,6 @@
 //! The ball in flight and against the walls.
 
-use super::serve::{Target, arrival, closest, flight, pair, require_no_leap};
+use super::serve::{Approach, Target, arrival, closest, flight, pair, require_no_leap};
 use super::{ROUNDING, SINKING, rally, startup};
 use crate::checklist::{Finding, Runner, Scenario, Trace, Verdict, lab_setup};
 use crate::lab::{Role, Setup};
@@ -9,6 +9,13 @@ use std::sync::Arc;
 
 /// A ball may gain this share of its speed in a quarter of a second, as an extra.
 const SPEED_UP: f32 = 0.06;
+/// The shares of its speed that a ball may keep after a bounce. Speeding up is a common extra.
+const SLOWEST_BOUNCE: f32 = 0.9;
+const FASTEST_BOUNCE: f32 = 1.6;
+/// A ball that turns further from a wall than this, in pixels, has bounced off thin air.
+const FURTHEST_TURN: f32 = 25.0;
+/// A ball is clear of a surface once it is this many pixels away, and still gaining as many.
+const CLEAR: f32 = 5.0;
 
 pub fn moves(runner: &mut Runner) -> Verdict {
     let trials = [
@@ -43,7 +50,8 @@ pub fn wall_bounce(runner: &mut Runner) -> Verdict {
     let near = Target::walls(240.0).map(|wall| (wall, 35.0, 26));
     let far = Target::walls_of(second_court, -150.0).map(|wall| (wall, 131.0, 41));
     for (wall, gap, frames) in near.into_iter().chain(far) {
-        let scenario = wall.serve(runner, gap, 400.0, &format!("at the {}, at dt {DT}", wall.name));
+        let scenario =
+            wall.serve(runner, Approach { gap, speed: 400.0 }, &format!("at the {}, at dt {DT}", wall.name));
         let trace = runner.run(scenario.frames(frames, DT, None))?;
         let path = flight(&trace)?;
         require_no_leap(&trace, &path, &wall)?;
@@ -54,8 +62,12 @@ pub fn wall_bounce(runner: &mut Runner) -> Verdict {
         let ratio = after / expected;
         let saw = match wall.gap(path[turn]) {
             gap if gap < -SINKING => format!("It went {:.0} px into the wall and beyond.", -gap),
-            gap if gap > 25.0 => format!("It came no nearer to the wall than {gap:.0} px."),
-            _ if ratio.cmpge(Vec2::splat(0.9)).all() && ratio.cmple(Vec2::splat(1.6)).all() => continue,
+            gap if gap > FURTHEST_TURN => format!("It came no nearer to the wall than {gap:.0} px."),
+            _ if ratio.cmpge(Vec2::splat(SLOWEST_BOUNCE)).all()
+                && ratio.cmple(Vec2::splat(FASTEST_BOUNCE)).all() =>
+            {
+                continue;
+            }
             _ => format!("It went on at about ({:.0}, {:.0}) px/s.", after.x, after.y),
         };
         let failure = trace.failure(
@@ -76,7 +88,8 @@ fn deep_hits(runner: &mut Runner) -> Verdict<Vec<(Target, Arc<Trace>)>> {
         // A game that lets the ball sink in before it bounces needs the second long frame.
         for (long, frames) in [(1, "1 frame"), (2, "2 frames")] {
             let story = format!("at the {}, for {frames} at dt 0.033 and then 40 at 0.006", target.name);
-            let scenario = target.serve(runner, 2.0, speed, &story).frames(long, 0.033, None);
+            let scenario =
+                target.serve(runner, Approach { gap: 2.0, speed }, &story).frames(long, 0.033, None);
             hits.push((target, runner.run(scenario.frames(40, 0.006, None))?));
         }
     }
@@ -88,7 +101,7 @@ pub fn never_stuck(runner: &mut Runner) -> Verdict {
     for (target, trace) in deep_hits(runner)? {
         let path = flight(&trace)?;
         let (before, end) = (target.gap(path[trace.last() - 15]), target.gap(path[trace.last()]));
-        if end > 5.0 && end > before + 5.0 {
+        if end > CLEAR && end > before + CLEAR {
             continue;
         }
         if end < -SINKING || end < before - 10.0 || trace.ended.is_some() {
@@ -108,7 +121,8 @@ pub fn never_stuck(runner: &mut Runner) -> Verdict {
 pub fn no_overlap(runner: &mut Runner) -> Verdict {
     let mut hits = deep_hits(runner)?;
     let corner = Target::corner();
-    let scenario = corner.serve(runner, 5.0, 400.0, "into the top right corner, at dt 0.033");
+    let scenario =
+        corner.serve(runner, Approach { gap: 5.0, speed: 400.0 }, "into the top right corner, at dt 0.033");
     hits.push((corner, runner.run(scenario.frames(4, 0.033, None))?));
 
     for (target, trace) in hits {

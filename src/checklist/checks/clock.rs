@@ -2,10 +2,16 @@
 
 use crate::checklist::{Finding, Runner, Scenario, Trace, Verdict, lab_setup};
 use crate::engine::pacing::LAB_MAX_DT;
+use crate::student::child::wire::Method;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 /// How far off a time may be, in milliseconds. A game may count in whole ones.
 const WHOLE_MS: f32 = 1.1;
+/// On average the rounding cancels out, so only a little is allowed beyond 16 to 17.
+const MEAN_FRAME_MS: RangeInclusive<f32> = 15.85..=17.15;
+/// 33 ms, or 1/30 s, which is near enough.
+const CAPPED_DT_MS: RangeInclusive<f32> = 32.5..=33.4;
 /// Frames that let a limiter find its rhythm before any is judged.
 const WARM_UP: usize = 2;
 
@@ -23,12 +29,12 @@ fn run(runner: &mut Runner, story: &str, works: &[f32]) -> Verdict<(Arc<Trace>, 
     let scenario = |whole_frames: bool| {
         [1.0; WARM_UP].iter().chain(works).fold(Scenario::new(story, lab_setup()), |scenario, &work| {
             let scenario = scenario.delta_time(work);
-            if whole_frames { scenario.frames(1, 0.016, None) } else { scenario }
+            if whole_frames { scenario.rest_of_frame(0.016, None) } else { scenario }
         })
     };
     let trace = match runner.run(scenario(true)) {
         // A fault elsewhere in the frame belongs to another group.
-        Err(Finding::Failed(failure)) if failure.broke_in != Some("delta_time") => {
+        Err(finding @ Finding::Failed(_)) if !finding.broke_in(Method::DeltaTime) => {
             runner.run(scenario(false))?
         }
         other => other?,
@@ -55,7 +61,7 @@ pub fn frame_limit(runner: &mut Runner) -> Verdict {
         lasts_a_frame(&trace, frame)?;
     }
     let mean = frames.iter().map(|frame| frame.lasted).sum::<f32>() / frames.len() as f32;
-    if !(15.85..=17.15).contains(&mean) {
+    if !MEAN_FRAME_MS.contains(&mean) {
         let saw = format!("They lasted {mean:.2} ms on average.");
         return Err(trace.failure(WARM_UP, "Each lasts 16 to 17 ms in all.", saw).into());
     }
@@ -99,8 +105,7 @@ pub fn delta_time(runner: &mut Runner) -> Verdict {
 pub fn dt_cap(runner: &mut Runner) -> Verdict {
     let story = "Stalled the game for 40 ms, 100 ms and 5 s, then ran quick frames.";
     let (trace, frames) = run(runner, story, &[40.0, 100.0, 5000.0, 2.0, 2.0])?;
-    // 1/30 s is near enough.
-    if let Some(stalled) = frames[..3].iter().find(|frame| !(32.5..=33.4).contains(&frame.dt)) {
+    if let Some(stalled) = frames[..3].iter().find(|frame| !CAPPED_DT_MS.contains(&frame.dt)) {
         let saw = format!("After {} ms, dt was {:.4}.", stalled.work, stalled.dt / 1e3);
         return Err(trace.failure(stalled.snapshot, "dt after a stall is 0.033.", saw).into());
     }

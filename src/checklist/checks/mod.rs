@@ -23,14 +23,43 @@ const ROUNDING: f32 = 1.05;
 /// How far past a surface a bounce may come and still count. Sinking in costs only `no-overlap`.
 const SINKING: f32 = 46.0;
 
-const NOTES: &str = "Notes";
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Group {
+    StartUp,
+    DeltaTime,
+    Paddle,
+    Ball,
+    Notes,
+}
+
+impl Group {
+    pub fn title(self) -> &'static str {
+        match self {
+            Group::StartUp => "Start-up",
+            Group::DeltaTime => "Delta time",
+            Group::Paddle => "Paddle",
+            Group::Ball => "Ball",
+            Group::Notes => "Notes",
+        }
+    }
+}
+
+/// What a picture of a check's failure should show.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Focus {
+    Court,
+    Paddle,
+    Ball,
+    Nothing,
+}
 
 #[derive(Debug)]
 pub struct Check {
     pub id: &'static str,
-    pub group: &'static str,
-    /// The step of `docs/lab.md` that makes it pass, or 0 for a note.
-    pub step: usize,
+    pub group: Group,
+    pub focus: Focus,
+    /// The step of `docs/lab.md` that makes it pass, counted from 1. A note has none.
+    pub step: Option<usize>,
     pub claim: &'static str,
     pub hint: &'static str,
     /// If this check fails along with one of these, it is reported as blocked by that one.
@@ -45,6 +74,11 @@ pub(super) enum Test {
 }
 
 impl Check {
+    /// Whether it needs a game that builds, or only the files.
+    pub fn runs_the_game(&self) -> bool {
+        matches!(self.test, Test::Behaviour(_))
+    }
+
     pub fn find(id: &str) -> Result<&'static Check> {
         let ids = CHECKS.each_ref().map(|check| check.id);
         let found = CHECKS.iter().find(|check| check.id.eq_ignore_ascii_case(&id.replace('_', "-")));
@@ -67,8 +101,9 @@ pub const STEPS: [&str; 8] = [
 pub static CHECKS: [Check; 21] = [
     Check {
         id: "starts",
-        group: "Start-up",
-        step: 1,
+        group: Group::StartUp,
+        focus: Focus::Court,
+        step: Some(1),
         claim: "It builds, and draws the court where Setup says",
         hint: "The checks see only `canvas.wall`, `canvas.paddle` and `canvas.ball`, drawn after `clear`, and judge the first paddle and ball: draw shadows and trails with `canvas.rect`. A Rect's `pos` is its top left corner, and sizes come from Setup.",
         needs: &[],
@@ -76,8 +111,9 @@ pub static CHECKS: [Check; 21] = [
     },
     Check {
         id: "quits",
-        group: "Start-up",
-        step: 1,
+        group: Group::StartUp,
+        focus: Focus::Court,
+        step: Some(1),
         claim: "Escape ends the game",
         hint: "The loop goes on while `is_running` says so. What could change its answer, and does anything change it back?",
         needs: &[],
@@ -85,8 +121,9 @@ pub static CHECKS: [Check; 21] = [
     },
     Check {
         id: "frame-limit",
-        group: "Delta time",
-        step: 2,
+        group: Group::DeltaTime,
+        focus: Focus::Nothing,
+        step: Some(2),
         claim: "A quick frame lasts 16 ms, and a slow one does not wait",
         hint: "The wait is what is left of the frame after its work. From which moment do you count the 16 ms?",
         needs: &[],
@@ -94,8 +131,9 @@ pub static CHECKS: [Check; 21] = [
     },
     Check {
         id: "delta-time",
-        group: "Delta time",
-        step: 3,
+        group: Group::DeltaTime,
+        focus: Focus::Nothing,
+        step: Some(3),
         claim: "dt is the time that really passed",
         hint: "Read the clock after the wait, and think about what to remember for the next frame. dt is in seconds, and the cap must leave a short frame alone.",
         needs: &[],
@@ -103,8 +141,9 @@ pub static CHECKS: [Check; 21] = [
     },
     Check {
         id: "dt-cap",
-        group: "Delta time",
-        step: 3,
+        group: Group::DeltaTime,
+        focus: Focus::Nothing,
+        step: Some(3),
         claim: "dt after a stall is 0.033",
         hint: "Compare the value and the unit of your cap with step 3, and check which side of it you keep.",
         needs: &["delta-time"],
@@ -112,8 +151,9 @@ pub static CHECKS: [Check; 21] = [
     },
     Check {
         id: "paddle-keys",
-        group: "Paddle",
-        step: 4,
+        group: Group::Paddle,
+        focus: Focus::Paddle,
+        step: Some(4),
         claim: "W is up, S is down, and it stops on release",
         hint: "y grows downwards. What is the direction in each frame while a key is held, and when none is?",
         needs: &[],
@@ -121,8 +161,9 @@ pub static CHECKS: [Check; 21] = [
     },
     Check {
         id: "paddle-speed",
-        group: "Paddle",
-        step: 4,
+        group: Group::Paddle,
+        focus: Focus::Paddle,
+        step: Some(4),
         claim: "The paddle covers speed x dt",
         hint: "Speed is in pixels a second and comes from Setup. Use the dt that `update` is given, and keep fractions of a pixel.",
         needs: &["paddle-keys"],
@@ -130,8 +171,9 @@ pub static CHECKS: [Check; 21] = [
     },
     Check {
         id: "paddle-in-update",
-        group: "Paddle",
-        step: 4,
+        group: Group::Paddle,
+        focus: Focus::Paddle,
+        step: Some(4),
         claim: "process_input moves nothing",
         hint: "Reading input has no dt. What is the least that it must remember for `update`?",
         needs: &["paddle-keys"],
@@ -139,8 +181,9 @@ pub static CHECKS: [Check; 21] = [
     },
     Check {
         id: "paddle-on-screen",
-        group: "Paddle",
-        step: 4,
+        group: Group::Paddle,
+        focus: Focus::Paddle,
+        step: Some(4),
         claim: "The paddle stays on screen at both ends",
         hint: "The paddle has a height, and `pos` is its top. Do you limit it before it moves, or after?",
         needs: &["paddle-keys"],
@@ -148,8 +191,9 @@ pub static CHECKS: [Check; 21] = [
     },
     Check {
         id: "ball-moves",
-        group: "Ball",
-        step: 5,
+        group: Group::Ball,
+        focus: Focus::Ball,
+        step: Some(5),
         claim: "The ball covers velocity x dt",
         hint: "The ball's place and velocity come from Setup. Use the dt that `update` is given on both axes, and keep fractions of a pixel. The first `canvas.ball` is the one judged.",
         needs: &[],
@@ -157,8 +201,9 @@ pub static CHECKS: [Check; 21] = [
     },
     Check {
         id: "wall-bounce",
-        group: "Ball",
-        step: 6,
+        group: Group::Ball,
+        focus: Focus::Ball,
+        step: Some(6),
         claim: "Each wall reverses the right component",
         hint: "For each wall, ask which edge of the ball meets it, and which part of the velocity points into it.",
         needs: &["ball-moves"],
@@ -166,8 +211,9 @@ pub static CHECKS: [Check; 21] = [
     },
     Check {
         id: "never-stuck",
-        group: "Ball",
-        step: 7,
+        group: Group::Ball,
+        focus: Focus::Ball,
+        step: Some(7),
         claim: "The ball gets clear of whatever it hits",
         hint: "A long frame carries the ball deep inside. Where is it one short frame later, and what does your code do to it then?",
         needs: &["ball-moves"],
@@ -175,8 +221,9 @@ pub static CHECKS: [Check; 21] = [
     },
     Check {
         id: "paddle-bounce",
-        group: "Ball",
-        step: 7,
+        group: Group::Ball,
+        focus: Focus::Ball,
+        step: Some(7),
         claim: "Every clear hit is returned",
         hint: "Does your test use the paddle as it is now, with Setup's sizes? Can one step of the ball jump over the zone that it tests? What is the velocity afterwards?",
         needs: &["ball-moves"],
@@ -184,8 +231,9 @@ pub static CHECKS: [Check; 21] = [
     },
     Check {
         id: "paddle-miss",
-        group: "Ball",
-        step: 7,
+        group: Group::Ball,
+        focus: Focus::Ball,
+        step: Some(7),
         claim: "A clear miss goes by",
         hint: "A hit needs the ball to be level with the paddle too, with both of the paddle's ends taken into account.",
         needs: &["ball-moves"],
@@ -193,8 +241,9 @@ pub static CHECKS: [Check; 21] = [
     },
     Check {
         id: "loss",
-        group: "Ball",
-        step: 8,
+        group: Group::Ball,
+        focus: Focus::Ball,
+        step: Some(8),
         claim: "The game ends when the ball leaves on the left",
         hint: "Which edge of the ball do you compare, and with what? Nothing else should end the game.",
         needs: &["ball-moves"],
@@ -202,8 +251,9 @@ pub static CHECKS: [Check; 21] = [
     },
     Check {
         id: "no-overlap",
-        group: NOTES,
-        step: 0,
+        group: Group::Notes,
+        focus: Focus::Ball,
+        step: None,
         claim: "The ball is never drawn inside a wall or the paddle",
         hint: "Check that collisions come after the move, that they use the edges that you draw, and where the ball is left after one.",
         needs: &["wall-bounce", "paddle-bounce"],
@@ -211,8 +261,9 @@ pub static CHECKS: [Check; 21] = [
     },
     Check {
         id: "paddle-edge",
-        group: NOTES,
-        step: 0,
+        group: Group::Notes,
+        focus: Focus::Ball,
+        step: None,
         claim: "A ball that clips the paddle's end is returned",
         hint: "The ball is a box, not a point. Which part of it touches the paddle here?",
         needs: &["paddle-bounce"],
@@ -220,8 +271,9 @@ pub static CHECKS: [Check; 21] = [
     },
     Check {
         id: "no-late-save",
-        group: NOTES,
-        step: 0,
+        group: Group::Notes,
+        focus: Focus::Ball,
+        step: None,
         claim: "A ball behind the paddle is not pulled back",
         hint: "Being left of the paddle's face is not the same as touching the paddle.",
         needs: &["ball-moves"],
@@ -229,8 +281,9 @@ pub static CHECKS: [Check; 21] = [
     },
     Check {
         id: "arrow-keys",
-        group: NOTES,
-        step: 0,
+        group: Group::Notes,
+        focus: Focus::Paddle,
+        step: None,
         claim: "Up and Down work as W and S do",
         hint: "Either of two keys can ask for the same direction.",
         needs: &["paddle-keys"],
@@ -238,8 +291,9 @@ pub static CHECKS: [Check; 21] = [
     },
     Check {
         id: "warnings",
-        group: NOTES,
-        step: 0,
+        group: Group::Notes,
+        focus: Focus::Nothing,
+        step: None,
         claim: "It builds without warnings",
         hint: "Read the compiler's advice: a warning is often a bug that has not happened yet.",
         needs: &[],
@@ -247,8 +301,9 @@ pub static CHECKS: [Check; 21] = [
     },
     Check {
         id: "readme",
-        group: NOTES,
-        step: 0,
+        group: Group::Notes,
+        focus: Focus::Nothing,
+        step: None,
         claim: "The README gives name, email, section and platform",
         hint: "README.md goes beside Cargo.toml, with a line such as `Section: 2` for each of the four.",
         needs: &[],

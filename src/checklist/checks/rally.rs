@@ -1,6 +1,6 @@
 //! The ball at the paddle's end of the court: hits, misses and losing.
 
-use super::serve::{Target, arrival, closest, flight, require_no_leap};
+use super::serve::{Approach, NEAR_ITS_START, Target, arrival, closest, flight, require_no_leap};
 use super::{ROUNDING, startup};
 use crate::checklist::{Finding, Runner, Scenario, Trace, Verdict, lab_setup};
 use crate::lab::{Key, Rect, Role, Setup};
@@ -10,21 +10,38 @@ use std::sync::Arc;
 /// How far past the left edge the ball may get before the game has to end.
 const LATEST_LOSS: f32 = 100.0;
 
-/// Sends the ball at the paddle from `gap` px away, and lets it travel for 90 px more than that.
-fn send(runner: &mut Runner, offset: f32, gap: f32, speed: f32, dt: f32) -> Verdict<(Target, Arc<Trace>)> {
+/// How far the ball travels after it should have met the paddle.
+const FOLLOW_THROUGH: f32 = 90.0;
+/// A ball has come back once it is this far from its nearest point. Less could be a shiver.
+const COME_BACK: f32 = 10.0;
+/// A step to the right of more than this is no bounce but a new serve.
+const NEW_SERVE: f32 = 200.0;
+/// How far in front of the paddle a ball may turn: two of its longest steps, and a little more.
+const EARLIEST_TURN: f32 = 30.0;
+
+/// A ball that is sent towards the paddle.
+struct AtPaddle {
+    /// Pixels below the paddle's middle.
+    offset: f32,
+    gap: f32,
+    speed: f32,
+    dt: f32,
+}
+
+fn send(runner: &mut Runner, AtPaddle { offset, gap, speed, dt }: AtPaddle) -> Verdict<(Target, Arc<Trace>)> {
     let target = Target::paddle(offset);
     let side = if offset < 0.0 { "above" } else { "below" };
     let story = format!("towards a point {} px {side} the paddle's middle, at dt {dt}", offset.abs());
-    let scenario = target.serve(runner, gap, speed, &story);
-    Ok((target, runner.run(scenario.frames(((gap + 90.0) / speed / dt) as usize, dt, None))?))
+    let scenario = target.serve(runner, Approach { gap, speed }, &story);
+    Ok((target, runner.run(scenario.frames(((gap + FOLLOW_THROUGH) / speed / dt) as usize, dt, None))?))
 }
 
 /// The frame in which the ball turned back. A fresh serve from the centre is no return.
 fn turn(path: &[Rect], target: &Target) -> Option<usize> {
     let frame = closest(path, target);
     let gain = target.gap(*path.last()?) - target.gap(path[frame]);
-    let jumped = path.windows(2).any(|pair| pair[1].left() - pair[0].left() > 200.0);
-    (gain > 10.0 && !jumped).then_some(frame)
+    let jumped = path.windows(2).any(|pair| pair[1].left() - pair[0].left() > NEW_SERVE);
+    (gain > COME_BACK && !jumped).then_some(frame)
 }
 
 fn is_returned((target, trace): (Target, Arc<Trace>)) -> Verdict {
@@ -32,7 +49,9 @@ fn is_returned((target, trace): (Target, Arc<Trace>)) -> Verdict {
     let behind = trace.setup.paddle.left() - target.touching.size.x - ROUNDING;
     require_no_leap(&trace, &path, &target)?;
     let saw = match turn(&path, &target).map(|frame| path[frame].left()) {
-        Some(x) if x > target.touching.left() + 30.0 => format!("It turned back early, at x = {x:.1}."),
+        Some(x) if x > target.touching.left() + EARLIEST_TURN => {
+            format!("It turned back early, at x = {x:.1}.")
+        }
         Some(x) if x < behind => format!("It turned back behind the paddle, at x = {x:.1}."),
         Some(_) => return Ok(()),
         None => format!("It went from x = {:.1} to {:.1}.", path[0].left(), path[trace.last()].left()),
@@ -42,7 +61,7 @@ fn is_returned((target, trace): (Target, Arc<Trace>)) -> Verdict {
 }
 
 fn easy_hit(runner: &mut Runner) -> Verdict<(Target, Arc<Trace>)> {
-    send(runner, 10.0, 20.0, 300.0, 0.008)
+    send(runner, AtPaddle { offset: 10.0, gap: 20.0, speed: 300.0, dt: 0.008 })
 }
 
 /// A paddle that returns nothing has not let a miss go by.
@@ -60,19 +79,24 @@ pub fn paddle_bounce(runner: &mut Runner) -> Verdict {
     for (offset, gap) in
         [(-36.0, 14.0), (36.0, 16.5), (-15.0, 19.0), (22.0, 21.5), (0.0, 24.0), (-28.0, 26.0)]
     {
-        is_returned(send(runner, offset, gap, 400.0, 0.033)?)?;
+        is_returned(send(runner, AtPaddle { offset, gap, speed: 400.0, dt: 0.033 })?)?;
     }
-    is_returned(send(runner, 30.0, 22.0, 300.0, 0.016)?)?;
+    is_returned(send(runner, AtPaddle { offset: 30.0, gap: 22.0, speed: 300.0, dt: 0.016 })?)?;
 
     if startup::follows_setup(runner)? {
         let target = Target::paddle_of(startup::other_setup, 42.0);
-        let scenario = target.serve(runner, 20.0, 300.0, "at the paddle's lower half");
+        let scenario =
+            target.serve(runner, Approach { gap: 20.0, speed: 300.0 }, "at the paddle's lower half");
         is_returned((target, runner.run(scenario.frames(24, 0.016, None))?))?;
         keeps_a_rally(runner)?;
     }
 
     let target = Target::paddle(150.0);
-    let scenario = target.serve(runner, 120.0, 300.0, "and held S for 0.3 s, to put the paddle in its way");
+    let scenario = target.serve(
+        runner,
+        Approach { gap: 120.0, speed: 300.0 },
+        "and held S for 0.3 s, to put the paddle in its way",
+    );
     match runner.run(scenario.frames(10, 0.03, Some(Key::S)).frames(14, 0.03, None)) {
         Ok(trace) if trace.path(Role::Paddle).is_ok_and(|path| level_with(&path[10..], &target)) => {
             is_returned((target, trace))
@@ -116,12 +140,14 @@ fn level_with(paddles: &[Rect], target: &Target) -> bool {
 
 pub fn paddle_edge(runner: &mut Runner) -> Verdict {
     // The ball's centre is past the paddle's end, and only 4 px of it touch.
-    [-53.5, 53.5].into_iter().try_for_each(|offset| is_returned(send(runner, offset, 20.0, 300.0, 0.008)?))
+    [-53.5, 53.5].into_iter().try_for_each(|offset| {
+        is_returned(send(runner, AtPaddle { offset, gap: 20.0, speed: 300.0, dt: 0.008 })?)
+    })
 }
 
 pub fn paddle_miss(runner: &mut Runner) -> Verdict {
     for offset in [-80.0, 80.0, -220.0, 220.0] {
-        let (target, trace) = send(runner, offset, 20.0, 300.0, 0.016)?;
+        let (target, trace) = send(runner, AtPaddle { offset, gap: 20.0, speed: 300.0, dt: 0.016 })?;
         let path = flight(&trace)?;
         // A turn at the very edge of the screen is a fourth wall, and `loss` deals with that.
         if let Some(frame) = turn(&path, &target).filter(|&frame| path[frame].left() > 6.0) {
@@ -145,7 +171,7 @@ pub fn no_late_save(runner: &mut Runner) -> Verdict {
     let story = "Put the paddle at x = 160 and the ball level with it, 10 px behind, moving left.";
     let trace = runner.run(Scenario::new(story, setup).draw().frames(10, 0.016, None))?;
     let path = flight(&trace)?;
-    if path[0].pos.distance(ball.pos) > 30.0 {
+    if path[0].pos.distance(ball.pos) > NEAR_ITS_START {
         return Err(Finding::Blocked("The ball must start where Setup puts it: see `starts`.".to_owned()));
     }
     if let Some(frame) = (1..path.len()).find(|&frame| path[frame].left() > path[frame - 1].left() + ROUNDING)
@@ -162,7 +188,11 @@ pub fn no_late_save(runner: &mut Runner) -> Verdict {
 }
 
 pub fn loss(runner: &mut Runner) -> Verdict {
-    let scenario = Target::paddle(-200.0).serve(runner, 20.0, 300.0, "past the paddle and out on the left");
+    let scenario = Target::paddle(-200.0).serve(
+        runner,
+        Approach { gap: 20.0, speed: 300.0 },
+        "past the paddle and out on the left",
+    );
     let trace = runner.run(scenario.frames(28, 0.008, None).frames(13, 0.033, None))?;
     let path = flight(&trace)?;
     let Some(end) = trace.ended else {
@@ -177,7 +207,11 @@ pub fn loss(runner: &mut Runner) -> Verdict {
 
     let mut rallies = vec![easy_hit(runner)?];
     for wall in Target::walls(240.0) {
-        let scenario = wall.serve(runner, 35.0, 400.0, &format!("at the {}, at dt 0.016", wall.name));
+        let scenario = wall.serve(
+            runner,
+            Approach { gap: 35.0, speed: 400.0 },
+            &format!("at the {}, at dt 0.016", wall.name),
+        );
         rallies.push((wall, runner.run(scenario.frames(26, 0.016, None))?));
     }
     for (target, trace) in rallies {

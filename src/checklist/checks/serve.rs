@@ -7,6 +7,18 @@ use crate::lab::{Rect, Role, Setup};
 use glam::Vec2;
 use std::sync::Arc;
 
+/// How the ball comes at a target.
+#[derive(Clone, Copy)]
+pub struct Approach {
+    /// Pixels from the target at the start.
+    pub gap: f32,
+    /// Pixels a second, straight towards it.
+    pub speed: f32,
+}
+
+/// A ball that is drawn within this many pixels of where `Setup` puts it is taken to start there.
+pub const NEAR_ITS_START: f32 = 30.0;
+
 /// A place where the ball meets something.
 #[derive(Clone, Copy)]
 pub struct Target {
@@ -66,7 +78,12 @@ impl Target {
 
     /// Starts a scenario with the ball `gap` px from the target and closing at `speed`. Its first
     /// snapshot is that moment.
-    pub fn serve(&self, runner: &mut Runner, gap: f32, speed: f32, rest_of_story: &str) -> Scenario {
+    pub fn serve(
+        &self,
+        runner: &mut Runner,
+        Approach { gap, speed }: Approach,
+        rest_of_story: &str,
+    ) -> Scenario {
         let lab = (self.court)();
         // Every serve is on a line from the centre. A game that ignores `Setup` and starts there has
         // lost `starts` already; after a run-up it can still earn the ball's points.
@@ -85,13 +102,13 @@ impl Target {
         }
         let frames = (run_up / LAB_MAX_DT).ceil();
         let scenario = Scenario::new(story, Setup { ball_velocity, ..lab });
-        (0..frames as usize).fold(scenario, |scenario, _| scenario.input(None).update(run_up / frames)).draw()
+        scenario.draw().frames(frames as usize, run_up / frames, None).starting_here()
     }
 }
 
 fn places_the_ball(runner: &mut Runner) -> bool {
     let placed = |trace: Arc<Trace>| {
-        Some(trace.snapshots[0].first(Role::Ball)?.pos.distance(trace.setup.ball.pos) < 30.0)
+        Some(trace.snapshots[0].first(Role::Ball)?.pos.distance(trace.setup.ball.pos) < NEAR_ITS_START)
     };
     runner.run(startup::other_court()).ok().and_then(placed).unwrap_or(true)
 }

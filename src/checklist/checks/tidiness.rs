@@ -58,7 +58,7 @@ mod tests {
     use super::*;
 
     fn passes(text: &str) -> bool {
-        readme(&Source { readme: Some(text.to_owned()), ..Source::from_text("") }).is_ok()
+        FIELDS.iter().all(|field| gives(text, field))
     }
 
     #[test]

@@ -30,15 +30,6 @@ pub struct Source {
 }
 
 impl Source {
-    /// A game that is one text.
-    pub fn from_text(game: &str) -> Self {
-        Self {
-            files: [(GAME.to_owned(), game.to_owned())].into(),
-            readme: None,
-            shown: "src/game.rs".to_owned(),
-        }
-    }
-
     /// Reads a single file, a project's `src/game.rs`, or else the one game in a folder or a zip.
     pub fn load(path: &Path) -> Result<Self> {
         let usual = path.join("src").join(GAME);

@@ -1,19 +1,37 @@
-//! What a student's game knows as `std`: the real one, except that time comes from the game's `Clock`.
+//! The parts of `std` that a game gets from us: time, sleep and the seed of `HashMap`.
 //!
 //! A limiter written with `thread::sleep` or `Instant` works in the window, so it deserves its marks
-//! on the checklist's simulated clock too.
+//! on the checklist's simulated clock too. `assets/runtime/std.rs` puts these in the real ones' place.
 
-pub use std::*;
+use crate::lab::{Clock, Random};
 
-fn clock() -> &'static lab_kit::lab::Clock {
-    lab_kit::CLOCK.get().expect("the clock starts before the game does")
+fn clock() -> &'static Clock {
+    super::CLOCK.get().expect("the clock starts before the game does")
+}
+
+/// `std` seeds `HashMap` and `RandomState` from this. Under the checklist the seed is always the
+/// same, so that a game which draws on it always gets the same verdict.
+///
+/// # Safety
+/// `buffer` must be valid for `length` bytes.
+#[cfg(target_os = "linux")]
+#[cfg_attr(game_process, unsafe(no_mangle))] // Only there may it replace the C library's.
+pub unsafe extern "C" fn getrandom(buffer: *mut u8, length: usize, _flags: u32) -> isize {
+    let real = super::CLOCK.get().is_some_and(|clock| !clock.is_simulated());
+    let since_1970 = std::time::UNIX_EPOCH.elapsed().unwrap_or_default();
+    let mut random = Random::new(if real { since_1970.as_nanos() as u64 } else { 0 });
+    for index in 0..length {
+        // SAFETY: the caller vouches for the buffer.
+        unsafe { buffer.add(index).write(random.next_u64() as u8) };
+    }
+    length as isize
 }
 
 pub mod thread {
     pub use std::thread::*;
 
     pub fn sleep(duration: std::time::Duration) {
-        crate::clock().sleep(duration);
+        super::clock().sleep(duration);
     }
 }
 
@@ -31,7 +49,7 @@ pub mod time {
             impl $name {
                 pub fn now() -> Self {
                     static START: LazyLock<std::time::$name> = LazyLock::new(|| $start);
-                    Self(*START + crate::clock().now())
+                    Self(*START + super::clock().now())
                 }
                 pub fn checked_add(&self, duration: Duration) -> Option<Self> {
                     self.0.checked_add(duration).map(Self)
@@ -68,10 +86,10 @@ pub mod time {
     moment!(Instant, std::time::Instant::now());
     moment!(
         SystemTime,
-        if crate::clock().is_simulated() {
+        if super::clock().is_simulated() {
             std::time::UNIX_EPOCH + Duration::from_secs(1_700_000_000)
         } else {
-            std::time::SystemTime::now() - crate::clock().now()
+            std::time::SystemTime::now() - super::clock().now()
         }
     );
 

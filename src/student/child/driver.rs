@@ -1,4 +1,4 @@
-//! Carries out [`Request`]s on a game. This file is also built into the student's process.
+//! Carries out [`Request`]s on a game.
 
 use super::wire::{Reply, Request, Timing};
 use crate::lab::{Canvas, Clock, Playable, Setup};

@@ -1,0 +1,53 @@
+//! A report as Gradescope's `results.json`.
+
+use crate::checklist::{CheckResult, Report};
+use serde_json::{Value, json};
+
+pub fn results(report: &Report) -> Value {
+    let stamp = json!({
+        "version": report.version,
+        "rubric_hash": report.rubric_hash,
+        "source_hash": report.source_hash,
+    });
+    let Some(score) = report.score else { return not_graded(report, stamp) };
+    let tests: Vec<Value> =
+        report.checks.iter().zip(1..).map(|(result, number)| test(result, number)).collect();
+    json!({
+        "score": score,
+        "output": report.compiler,
+        "output_format": "text",
+        "test_output_format": "text",
+        "tests": tests,
+        "extra_data": stamp,
+    })
+}
+
+fn test(result: &CheckResult, number: u32) -> Value {
+    let note = if result.is_note() { " (note)" } else { "" };
+    json!({
+        "name": format!("{}: {}{note}", result.id, result.check.claim),
+        "number": format!("{number:02}"),
+        "score": result.points,
+        "max_score": result.max_points,
+        "status": if result.passed() { "passed" } else { "failed" },
+        "output": result.message,
+        "visibility": "visible",
+    })
+}
+
+/// The format has no "not graded", and without any points the message would not be shown.
+fn not_graded(report: &Report, stamp: Value) -> Value {
+    let cause = report.grader_error().unwrap_or_default();
+    let output =
+        format!("NOT GRADED. The grader failed; this is not your score. Tell your instructor.\n{cause}");
+    let test = json!({
+        "name": "NOT GRADED: grader error",
+        "number": "0",
+        "status": "failed",
+        "score": 0,
+        "max_score": 0,
+        "output": output,
+        "visibility": "visible",
+    });
+    json!({"output": output, "output_format": "text", "tests": [test], "extra_data": stamp})
+}

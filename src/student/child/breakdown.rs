@@ -1,0 +1,44 @@
+//! Telling `pong` on which of the student's lines the game panicked or hangs.
+
+use super::give_up;
+use std::io::{self, Write};
+
+pub fn watch() {
+    std::panic::set_hook(Box::new(report_panic));
+    #[cfg(unix)]
+    report_hangs();
+}
+
+fn report_panic(panic: &std::panic::PanicHookInfo) {
+    _ = io::stdout().flush();
+    let own = panic.location().filter(|place| is_students(place.file()));
+    let place = own.map_or_else(students_line, |place| format!("{}:{}", place.file(), place.line()));
+    give_up(format!("panicked: {}", panic.payload_as_str().unwrap_or("no message")), place);
+}
+
+fn is_students(file: &str) -> bool {
+    file.starts_with("src/game") || file.starts_with("src\\game")
+}
+
+/// The innermost line of the student's that is running, if the build has line tables.
+fn students_line() -> String {
+    let trace = std::backtrace::Backtrace::force_capture().to_string();
+    let places = trace.lines().filter_map(|line| line.trim().strip_prefix("at "));
+    let mut places =
+        places.filter_map(|place| place.get(place.find("src/game").or(place.find("src\\game"))?..));
+    places.next().map_or(String::new(), |place| place.split(':').take(2).collect::<Vec<_>>().join(":"))
+}
+
+/// `pong` sends SIGALRM to a game that hangs, to learn where.
+#[cfg(unix)]
+fn report_hangs() {
+    unsafe extern "C" {
+        fn signal(number: i32, handler: extern "C" fn(i32)) -> usize;
+    }
+    extern "C" fn on_alarm(_: i32) {
+        give_up(String::new(), students_line());
+    }
+    const SIGALRM: i32 = 14;
+    // SAFETY: the handler never returns. It may deadlock in the allocator; then `pong` kills us.
+    unsafe { signal(SIGALRM, on_alarm) };
+}

@@ -1,0 +1,291 @@
+//! The messages between `pong` and the process that runs a student's game.
+//!
+//! Each is a length, a byte that says which kind it is, and then its fields. Nothing that the child
+//! sends is trusted.
+
+use super::bytes::{Reader, Writer};
+use crate::lab::{Canvas, Key, Keys, Role, Setup, Shape, Sound};
+use std::io::{self, Read};
+use std::time::Duration;
+
+/// The most that one message may hold: about 45,000 boxes.
+pub const MAX_BYTES: usize = 1 << 20;
+
+/// One call on the game. Each gets one [`Reply`].
+#[derive(Clone, Debug, PartialEq)]
+pub enum Request {
+    New(Setup),
+    /// Lets `work` pass, as if the last frame had taken that long, then calls `delta_time`.
+    DeltaTime {
+        work: Duration,
+        budget: Duration,
+    },
+    ProcessInput(Keys),
+    Update(f32),
+    Draw,
+    /// The game was paused since the last request, and its clock should not count that time.
+    Resume,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Reply {
+    /// The call returned. The child also sends this once on starting.
+    Done,
+    Timed(Timing),
+    Picture {
+        canvas: Canvas,
+        running: bool,
+    },
+    /// The game cannot go on. `place` is a file and line, or empty.
+    Broke {
+        what: String,
+        place: String,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Timing {
+    pub dt: f32,
+    /// The clock when `delta_time` was called, and when it returned.
+    pub called: Duration,
+    pub returned: Duration,
+}
+
+/// What of the game's a request calls.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Method {
+    New,
+    DeltaTime,
+    ProcessInput,
+    Update,
+    Draw,
+}
+
+impl Method {
+    pub fn name(self) -> &'static str {
+        match self {
+            Method::New => "new",
+            Method::DeltaTime => "delta_time",
+            Method::ProcessInput => "process_input",
+            Method::Update => "update",
+            Method::Draw => "draw",
+        }
+    }
+}
+
+impl Request {
+    pub fn method(&self) -> Method {
+        match self {
+            Request::New(_) => Method::New,
+            Request::Resume | Request::DeltaTime { .. } => Method::DeltaTime,
+            Request::ProcessInput(_) => Method::ProcessInput,
+            Request::Update(_) => Method::Update,
+            Request::Draw => Method::Draw,
+        }
+    }
+}
+
+pub trait Message: Sized {
+    fn write(&self, out: &mut Writer);
+    fn read(input: &mut Reader) -> Option<Self>;
+}
+
+pub fn encode(message: &impl Message) -> Vec<u8> {
+    let (mut body, mut whole) = (Writer::default(), Writer::default());
+    message.write(&mut body);
+    whole.count(body.0.len());
+    whole.0.append(&mut body.0);
+    whole.0
+}
+
+pub fn receive<T: Message>(source: &mut impl Read) -> io::Result<T> {
+    let mut length = [0; 4];
+    source.read_exact(&mut length)?;
+    let length = u32::from_le_bytes(length) as usize;
+    if length > MAX_BYTES {
+        return Err(io::ErrorKind::InvalidData.into());
+    }
+    let mut bytes = vec![0; length];
+    source.read_exact(&mut bytes)?;
+    let mut input = Reader(&bytes);
+    match T::read(&mut input) {
+        Some(message) if input.0.is_empty() => Ok(message),
+        _ => Err(io::ErrorKind::InvalidData.into()),
+    }
+}
+
+impl Message for Request {
+    fn write(&self, out: &mut Writer) {
+        match self {
+            Request::New(setup) => {
+                out.byte(b'N');
+                setup.write(out);
+            }
+            Request::DeltaTime { work, budget } => {
+                out.byte(b'T');
+                out.duration(*work);
+                out.duration(*budget);
+            }
+            Request::ProcessInput(keys) => {
+                out.byte(b'I');
+                keys.write(out);
+            }
+            Request::Update(dt) => {
+                out.byte(b'U');
+                out.float(*dt);
+            }
+            Request::Draw => out.byte(b'D'),
+            Request::Resume => out.byte(b'R'),
+        }
+    }
+
+    fn read(input: &mut Reader) -> Option<Self> {
+        Some(match input.byte()? {
+            b'N' => Request::New(Setup::read(input)?),
+            b'T' => Request::DeltaTime { work: input.duration()?, budget: input.duration()? },
+            b'I' => Request::ProcessInput(Keys::read(input)?),
+            b'U' => Request::Update(input.float()?),
+            b'D' => Request::Draw,
+            b'R' => Request::Resume,
+            _ => return None,
+        })
+    }
+}
+
+impl Message for Reply {
+    fn write(&self, out: &mut Writer) {
+        match self {
+            Reply::Done => out.byte(b'D'),
+            Reply::Timed(Timing { dt, called, returned }) => {
+                out.byte(b'T');
+                out.float(*dt);
+                out.duration(*called);
+                out.duration(*returned);
+            }
+            Reply::Picture { canvas, running } => {
+                out.byte(b'P');
+                canvas.write(out);
+                out.byte(u8::from(*running));
+            }
+            Reply::Broke { what, place } => {
+                out.byte(b'B');
+                out.text(what);
+                out.text(place);
+            }
+        }
+    }
+
+    fn read(input: &mut Reader) -> Option<Self> {
+        Some(match input.byte()? {
+            b'D' => Reply::Done,
+            b'T' => Reply::Timed(Timing {
+                dt: input.float()?,
+                called: input.duration()?,
+                returned: input.duration()?,
+            }),
+            b'P' => Reply::Picture { canvas: Canvas::read(input)?, running: input.byte()? != 0 },
+            b'B' => Reply::Broke { what: input.text()?, place: input.text()? },
+            _ => return None,
+        })
+    }
+}
+
+impl Message for Setup {
+    fn write(&self, out: &mut Writer) {
+        out.vec2(self.court);
+        out.float(self.wall_thickness);
+        out.rect(self.paddle);
+        out.float(self.paddle_speed);
+        out.rect(self.ball);
+        out.vec2(self.ball_velocity);
+    }
+
+    fn read(input: &mut Reader) -> Option<Self> {
+        Some(Setup {
+            court: input.vec2()?,
+            wall_thickness: input.float()?,
+            paddle: input.rect()?,
+            paddle_speed: input.float()?,
+            ball: input.rect()?,
+            ball_velocity: input.vec2()?,
+        })
+    }
+}
+
+impl Message for Keys {
+    fn write(&self, out: &mut Writer) {
+        out.count(self.iter().count());
+        for key in self.iter() {
+            out.byte(key as u8);
+            out.byte(u8::from(self.was_pressed(key)));
+        }
+    }
+
+    fn read(input: &mut Reader) -> Option<Self> {
+        let mut keys = Keys::NONE;
+        for _ in 0..input.count()? {
+            let (key, pressed) = (input.one_of(Key::ALL)?, input.byte()? != 0);
+            keys = if pressed { keys.pressing(key) } else { keys.holding(key) };
+        }
+        Some(keys)
+    }
+}
+
+impl Message for Canvas {
+    fn write(&self, out: &mut Writer) {
+        out.color(self.background);
+        out.count(self.shapes.len());
+        for shape in &self.shapes {
+            shape.write(out);
+        }
+        out.count(self.sounds.len());
+        for &sound in &self.sounds {
+            out.byte(sound as u8);
+        }
+    }
+
+    fn read(input: &mut Reader) -> Option<Self> {
+        let mut canvas = Canvas { background: input.color()?, ..Canvas::default() };
+        for _ in 0..input.count()? {
+            canvas.shapes.push(Shape::read(input)?);
+        }
+        for _ in 0..input.count()? {
+            canvas.sound(input.one_of(&Sound::ALL)?);
+        }
+        Some(canvas)
+    }
+}
+
+impl Message for Shape {
+    fn write(&self, out: &mut Writer) {
+        match self {
+            Shape::Box { role, rect, color } => {
+                out.byte(b'B');
+                out.byte(*role as u8);
+                out.rect(*rect);
+                out.color(*color);
+            }
+            Shape::Text { text, pos, size, color } => {
+                out.byte(b'T');
+                out.text(text);
+                out.vec2(*pos);
+                out.float(*size);
+                out.color(*color);
+            }
+        }
+    }
+
+    fn read(input: &mut Reader) -> Option<Self> {
+        const ROLES: [Role; 4] = [Role::Wall, Role::Paddle, Role::Ball, Role::Decoration];
+        Some(match input.byte()? {
+            b'B' => Shape::Box { role: input.one_of(&ROLES)?, rect: input.rect()?, color: input.color()? },
+            b'T' => Shape::Text {
+                text: input.text()?,
+                pos: input.vec2()?,
+                size: input.float()?,
+                color: input.color()?,
+            },
+            _ => return None,
+        })
+    }
+}
