@@ -3,6 +3,8 @@
 // Each test program uses a different part of this.
 #![allow(dead_code)]
 
+pub mod manual;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
@@ -79,6 +81,13 @@ impl Desk {
         self.command(arguments).output().unwrap().into()
     }
 
+    /// The JSON report of `pong check` with these arguments.
+    #[track_caller]
+    pub fn check(&self, arguments: &[&str]) -> Checked {
+        let ran = self.pong(&[&["check", "--format", "json"], arguments].concat());
+        Checked { status: ran.status, report: ran.json() }
+    }
+
     /// The processes that are still running from this desk's scratch folders.
     pub fn stragglers(&self) -> Vec<PathBuf> {
         let processes = fs::read_dir("/proc").into_iter().flatten().flatten();
@@ -115,6 +124,33 @@ impl Ran {
 
     pub fn json(&self) -> serde_json::Value {
         serde_json::from_str(&self.out).unwrap_or_else(|error| panic!("{error} in {self:?}"))
+    }
+}
+
+#[derive(Debug)]
+pub struct Checked {
+    pub status: Option<i32>,
+    pub report: serde_json::Value,
+}
+
+impl Checked {
+    /// Asserts the score, and the exit status that goes with it.
+    #[track_caller]
+    pub fn scores(self, score: f64, out_of: f64) -> Self {
+        let marks = (self.report["score"].as_f64(), self.report["max_score"].as_f64());
+        assert_eq!(marks, (Some(score), Some(out_of)), "{:#}", self.report);
+        assert_eq!(self.status, Some(if score == out_of { 0 } else { 1 }));
+        self
+    }
+
+    #[track_caller]
+    pub fn named(&self, id: &str) -> &serde_json::Value {
+        self.report["checks"].as_array().unwrap().iter().find(|check| check["id"] == id).unwrap()
+    }
+
+    pub fn ids_that(&self, status: &str) -> Vec<&str> {
+        let checks = self.report["checks"].as_array().unwrap().iter();
+        checks.filter(|check| check["status"] == status).flat_map(|check| check["id"].as_str()).collect()
     }
 }
 

@@ -6,16 +6,12 @@ use serde_json::Value;
 use std::fs::File;
 use std::process::{Command, Stdio};
 
-fn check_named<'a>(report: &'a Value, id: &str) -> &'a Value {
-    report["checks"].as_array().unwrap().iter().find(|check| check["id"] == id).unwrap()
-}
-
 #[test]
 fn the_starter_builds_without_warnings_or_raylib_and_is_never_overwritten() {
     let desk = Desk::new();
     desk.pong(&["new", "my pong"]).expect(0, &["cd 'my pong'"]);
-    desk.pong(&["check", "my pong"])
-        .expect(1, &["Fix this first: quits", "5 of 100", "pong check 'my pong' --show quits"]);
+    assert_eq!(desk.check(&["my pong"]).scores(5.0, 100.0).ids_that("passed"), ["starts", "warnings"]);
+    desk.pong(&["check", "my pong"]).expect(1, &["pong check 'my pong' --show quits"]);
     let mut cargo = Command::new(env!("CARGO"));
     cargo
         .args(["check", "--locked", "--quiet"])
@@ -31,15 +27,11 @@ fn the_starter_builds_without_warnings_or_raylib_and_is_never_overwritten() {
 #[test]
 fn a_fork_a_single_file_and_submodules_are_all_checked() {
     let desk = Desk::new();
-    let report = desk.pong(&["check", REPO, "--format", "json"]).expect(0, &[]).json();
-    assert_eq!(
-        (&report["score"], &report["max_score"], report["checks"].as_array().unwrap().len()),
-        (&100.0.into(), &100.0.into(), 21)
-    );
+    assert_eq!(desk.check(&[REPO]).scores(100.0, 100.0).ids_that("failed"), ["readme"]);
 
     for saved in crate::user_files::as_people_save_it(MODEL) {
         desk.write("Ana's pong.rs", saved);
-        desk.pong(&["check", "Ana's pong.rs"]).expect(0, &["100 of 100"]);
+        desk.check(&["Ana's pong.rs"]).scores(100.0, 100.0);
     }
     desk.write(
         "split/src/game.rs",
@@ -47,7 +39,7 @@ fn a_fork_a_single_file_and_submodules_are_all_checked() {
     );
     desk.write("split/src/game/limits.rs", "pub const MAX_DT: f32 = 0.033;");
     desk.write("split/build.rs", "compile_error!(\"never built\");");
-    desk.pong(&["check", "split"]).expect(0, &["100 of 100"]);
+    desk.check(&["split"]).scores(100.0, 100.0);
     desk.write("split/src/game/limits.rs", "\npub const MAX_DT: f32 = Key::W;");
     desk.pong(&["check", "split"]).expect(1, &["limits.rs:2:", "use crate::lab::Key;"]);
 }
@@ -66,11 +58,9 @@ fn a_game_that_is_missing_or_does_not_build_gets_a_whole_report() {
     ];
     for (game, cause) in cases {
         desk.write("mine.rs", game);
-        let report = desk.pong(&["check", "mine.rs", "--format", "json"]).expect(1, &[cause]).json();
-        assert_eq!(
-            (&report["score"], &check_named(&report, "loss")["status"]),
-            (&0.0.into(), &"blocked".into())
-        );
+        let checked = desk.check(&["mine.rs"]).scores(0.0, 100.0);
+        assert_eq!(checked.ids_that("failed"), ["starts", "readme"]);
+        assert!(checked.named("starts")["saw"].as_str().unwrap().contains(cause), "{checked:?}");
     }
     std::fs::create_dir(desk.path("empty")).unwrap();
     desk.pong(&["check", "empty"]).expect(1, &["no game.rs was found", "paddle-edge", "0 of 100"]);
@@ -94,14 +84,14 @@ fn a_game_that_breaks_down_loses_only_the_scenarios_in_which_it_does() {
     let desk = Desk::new();
     for (breakdown, cause) in cases {
         desk.write("game.rs", solution(&[("self.ball.pos.y = high.y;", &format!("{{ {breakdown}; }}"))]));
-        let report = desk.pong(&["check", "game.rs", "--format", "json"]).expect(1, &[]).json();
-        let message = check_named(&report, "wall-bounce")["message"].as_str().unwrap();
+        let checked = desk.check(&["game.rs"]);
+        let message = checked.named("wall-bounce")["message"].as_str().unwrap();
         assert!(
             message.contains(cause) && (cause == "NaN" || message.contains("game.rs:")),
             "{breakdown}: {message}"
         );
         for id in ["quits", "dt-cap", "paddle-on-screen", "ball-moves", "paddle-bounce", "paddle-miss"] {
-            assert_eq!(check_named(&report, id)["status"], "passed", "{breakdown}: {id}");
+            assert_eq!(checked.named(id)["status"], "passed", "{breakdown}: {id}");
         }
         assert!(desk.stragglers().is_empty() && desk.path(".tmp").read_dir().unwrap().next().is_none());
     }
@@ -115,8 +105,7 @@ fn what_an_unconfined_game_starts_is_ended_with_it() {
         "game.rs",
         solution(&[(MOVE_BALL, "std::process::Command::new(\"sleep\").arg(\"600\").spawn().unwrap();")]),
     );
-    desk.pong(&["check", "game.rs", "--only", "ball-moves", "--unconfined"])
-        .expect(1, &["It moved by (0.0, 0.0)"]);
+    desk.check(&["game.rs", "--only", "paddle-speed", "--unconfined"]).scores(5.0, 5.0);
     eventually("the sleepers are gone", || desk.stragglers().is_empty().then_some(()));
 }
 
@@ -130,10 +119,7 @@ fn a_missing_compiler_is_an_error_and_not_a_zero() {
         )
     };
     let report = run("json").expect(2, &["rustc"]).json();
-    assert_eq!(
-        (&report["score"], &check_named(&report, "starts")["status"]),
-        (&Value::Null, &"error".into())
-    );
+    assert_eq!((&report["score"], &report["checks"][0]["status"]), (&Value::Null, &"error".into()));
     run("text").expect(2, &["No score"]);
     run("gradescope").expect(2, &["NOT GRADED"]);
 }
@@ -142,13 +128,14 @@ fn a_missing_compiler_is_an_error_and_not_a_zero() {
 fn only_rubrics_and_formats_serve_scripts() {
     let desk = Desk::new();
     desk.write("src/game.rs", after_step(7));
-    desk.pong(&["check", "--only", "wall-bounce"]).expect(0, &["10 of 10"]);
-    desk.pong(&["check", "--only", "loss"]).expect(1, &["0 of 5"]);
-    desk.pong(&["check", "--only", "readme"]).expect(1, &["There is no README"]);
+    desk.check(&["--only", "wall-bounce"]).scores(10.0, 10.0);
+    desk.check(&["--only", "loss"]).scores(0.0, 5.0);
+    let note_alone = desk.check(&["--only", "readme"]);
+    assert_eq!((note_alone.status, note_alone.ids_that("failed")), (Some(1), vec!["readme"]));
     desk.pong(&["check", "--only", "los"]).expect(2, &["Did you mean `loss`?"]);
 
     desk.write("rubric.toml", "drop = [\"loss\"]\n[points]\nreadme = 0.1\nstarts = 0.2");
-    desk.pong(&["check", "--rubric", "rubric.toml"]).expect(1, &["90.2 of 90.3"]);
+    desk.check(&["--rubric", "rubric.toml"]).scores(90.2, 90.3);
     desk.write("README.md", "Name: A\nEmail: a@example.edu\nSection: 1\nPlatform: Linux");
     let results =
         desk.pong(&["check", "--rubric", "rubric.toml", "--format", "gradescope"]).expect(0, &[]).json();

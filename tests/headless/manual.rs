@@ -1,30 +1,10 @@
-//! The manual is true: its listings build, its files validate, and its commands exist.
+//! The manual is true: its listings build, and its files validate. `tests/window` runs its commands.
 
+use crate::common::manual::{blocks, files_under, pages};
 use crate::common::{Desk, MODEL, REPO, edit};
 use crate::solutions::{check, complaints};
 use pong_lab::checklist::Rubric;
-use std::fs;
-use std::path::{Path, PathBuf};
-
-fn files_under(folder: &str, extension: &str) -> Vec<(PathBuf, String)> {
-    let paths = walkdir::WalkDir::new(Path::new(REPO).join(folder))
-        .into_iter()
-        .map(|entry| entry.unwrap().into_path());
-    paths
-        .filter(|path| path.extension().is_some_and(|end| end == extension))
-        .map(|path| (path.clone(), fs::read_to_string(path).unwrap()))
-        .collect()
-}
-
-fn pages() -> Vec<(PathBuf, String)> {
-    [files_under("docs", "md"), files_under("README.md", "md")].concat()
-}
-
-/// The fenced blocks whose opening line is "```" and `kind`.
-fn blocks<'a>(page: &'a str, kind: &str) -> Vec<&'a str> {
-    let fenced = page.split("```").skip(1).step_by(2);
-    fenced.filter_map(|block| block.strip_prefix(kind)?.strip_prefix('\n')).collect()
-}
+use std::path::Path;
 
 #[test]
 fn each_extension_builds_on_the_last_and_keeps_full_marks() {
@@ -60,31 +40,6 @@ fn the_levels_and_rubrics_in_the_manual_are_valid() {
             assert_ne!(Rubric::load(Some(&path)).unwrap().hash(), Rubric::default().hash());
         }
     }
-}
-
-#[test]
-fn every_command_has_an_example_and_every_command_shown_is_accepted() {
-    let desk = Desk::new();
-    let mut shown: Vec<String> =
-        pages().iter().flat_map(|(_, page)| blocks(page, "sh")).map(String::from).collect();
-    for command in ["play", "timing", "replay", "levels", "new", "check", "grade", "copy", "completions"] {
-        shown.push(
-            desk.pong(&[command, "--help"])
-                .expect(0, &["Example"])
-                .out
-                .split("Example")
-                .nth(1)
-                .unwrap()
-                .to_owned(),
-        );
-    }
-    for line in
-        shown.iter().flat_map(|block| block.lines()).filter_map(|line| line.trim().strip_prefix("pong "))
-    {
-        let words = line.split(['#', '>']).next().unwrap().split_whitespace();
-        desk.pong(&words.chain(["--help"]).collect::<Vec<_>>()).expect(0, &["Usage"]);
-    }
-    desk.pong(&["completions", "bash"]).expect(0, &["--autoplay"]);
 }
 
 #[test]

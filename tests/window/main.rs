@@ -5,4 +5,5 @@
 mod common;
 mod desktop;
 mod lab;
+mod manual;
 mod others;
