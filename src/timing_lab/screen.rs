@@ -22,6 +22,8 @@ const CAPS: [(Key, u32); 7] = [
 const STALL: Duration = Duration::from_secs(1);
 /// The most extra work in an uneven frame, in seconds.
 const UNEVEN_WORK: f32 = 0.06;
+const UNEVEN_SWAPS: &str =
+    "The limiter times a frame's start, but you see its end: uneven work, uneven swaps.";
 const GRAPH_TOP: f32 = 498.0;
 
 pub struct TimingLab {
@@ -160,7 +162,11 @@ impl Screen for TimingLab {
         );
         canvas.text(&title, Vec2::new(16.0, 10.0), BODY + 4.0, ui::INK);
         canvas.text(lesson.formula, Vec2::new(16.0, 44.0), SMALL, ui::AMBER);
-        canvas.text(&format!("Try: {}", lesson.try_this), Vec2::new(16.0, 70.0), SMALL, ui::INK);
+        let advice = match self.uneven {
+            Some(_) => UNEVEN_SWAPS.to_owned(),
+            None => format!("Try: {}", lesson.try_this),
+        };
+        canvas.text(&advice, Vec2::new(16.0, 70.0), SMALL, ui::INK);
         for y in [STAGE.top() - 3.0, GRAPH_TOP - 1.0] {
             canvas.rect(Rect::xywh(0.0, y, SCREEN.x, 1.0), ui::STEEL);
         }
