@@ -1,9 +1,10 @@
-//! The benchmark: `scripts/bench [pacing|scenes|check|grade|arcade|soak]...`, on Linux.
+//! The benchmark: `scripts/bench [build|pacing|scenes|check|grade|arcade|soak]...`, on Linux.
 //!
 //! Each figure stands beside its yardstick from the same run, so the ratios carry over between machines.
 
 #[path = "../../tests/common/mod.rs"]
 mod common;
+mod first_build;
 mod marking;
 mod soak;
 mod windows;
@@ -19,7 +20,8 @@ use std::time::Instant;
 static MISSED: AtomicBool = AtomicBool::new(false);
 
 fn main() -> ExitCode {
-    let sections: [(&str, fn()); 6] = [
+    let sections: [(&str, fn()); 7] = [
+        ("build", first_build::first_build),
         ("pacing", windows::pacing),
         ("scenes", windows::scenes),
         ("check", marking::check),
