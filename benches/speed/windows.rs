@@ -12,7 +12,9 @@ const WARM_UP: Duration = Duration::from_secs(2);
 
 struct Run {
     rate: f64,
-    median_error_us: f64,
+    /// How far a frame is from its budget: between starts, and between swaps, which is what a player sees.
+    start_error_us: f64,
+    swap_error_us: f64,
     /// The main thread's share of a core.
     cpu: f64,
     first_memory: f64,
@@ -83,13 +85,18 @@ fn measure(mut command: Command, desk: &Desk, fps: u32) -> Run {
     };
 
     let log = desk.read("log.csv");
-    let all: Vec<f64> =
-        log.lines().skip(1).map(|row| row.split(',').nth(1).unwrap().parse().unwrap()).collect();
-    let frames = &all[all.len() / 5..];
-    let median_error_us = median(frames.iter().map(|ms| (ms - 1e3 / f64::from(fps)).abs() * 1e3));
+    let rows: Vec<Vec<f64>> =
+        log.lines().skip(1).map(|row| row.split(',').map(|cell| cell.parse().unwrap()).collect()).collect();
+    let rows = &rows[rows.len() / 5..];
+    // From its fifth column on, our log has the times from a frame's start to its swap.
+    let work = |row: &[f64]| row.iter().skip(4).sum::<f64>();
+    let starts: Vec<f64> = rows.iter().map(|row| row[1]).collect();
+    let swaps = rows.windows(2).map(|pair| pair[1][1] + work(&pair[1]) - work(&pair[0]));
+    let error_us = |ms: f64| (ms - 1e3 / f64::from(fps)).abs() * 1e3;
     Run {
-        rate: frames.len() as f64 * 1e3 / frames.iter().sum::<f64>(),
-        median_error_us,
+        rate: starts.len() as f64 * 1e3 / starts.iter().sum::<f64>(),
+        start_error_us: median(starts.into_iter().map(error_us)),
+        swap_error_us: median(swaps.map(error_us)),
         cpu,
         first_memory,
         last_memory,
@@ -99,6 +106,8 @@ fn measure(mut command: Command, desk: &Desk, fps: u32) -> Run {
 
 pub fn pacing() {
     let (plain, busy) = (build_baseline(""), build_baseline("partial-busy-wait"));
+    let uncapped = pong(&["play", "--autoplay"], 0, 3000).rate;
+    println!("  uncapped: {uncapped:.0} fps");
     for fps in [30, 60, 144, 240] {
         let frames = fps * SECONDS;
         let runs = [
@@ -110,28 +119,34 @@ pub fn pacing() {
         println!("\ncap {fps}");
         for (name, run) in &runs {
             println!(
-                "  {name:<34} {:8.3} fps  median error {:7.1} us  CPU {:5.1}%",
+                "  {name:<34} {:8.3} fps  error at the start {:7.1} us  CPU {:5.1}%",
                 run.rate,
-                run.median_error_us,
+                run.start_error_us,
                 run.cpu * 100.0
             );
         }
         let [ours, _, default, partial] = runs.map(|(_, run)| run);
-        at_most("rate error, %", (ours.rate / f64::from(fps) - 1.0).abs() * 100.0, 0.1);
-        at_most("median error / the default limiter's", ours.median_error_us / default.median_error_us, 0.1);
+        println!("  pong's error at the swap: {:.1} us", ours.swap_error_us);
+        println!("  pong's CPU / the partial busy wait's: {:.2}", ours.cpu / partial.cpu);
+        // Any nearer to the uncapped rate, an ordinary slow frame overruns the budget whatever the limiter does.
+        if f64::from(fps) <= uncapped / 2.0 {
+            at_most("rate error, %", (ours.rate / f64::from(fps) - 1.0).abs() * 100.0, 0.1);
+            at_most(
+                "error at the start / the default limiter's",
+                ours.start_error_us / default.start_error_us,
+                0.1,
+            );
+        }
         if fps == 60 {
-            at_most("CPU / the partial busy wait's", ours.cpu / partial.cpu, 0.5);
-            let empty = baseline(&plain, "empty", fps, frames);
-            for (name, run) in
-                [("pong", &ours), ("five boxes in plain raylib", &default), ("an empty window", &empty)]
-            {
+            at_most("CPU / that of the default limiter, which never spins", ours.cpu / default.cpu, 1.15);
+            for (name, run) in [("pong", &ours), ("five boxes in plain raylib", &default)] {
                 println!(
                     "  {name:<34} {:5.1} MB resident, {:.1} MB private",
                     run.last_memory, run.private_memory
                 );
             }
-            at_most("private memory / an empty window's", ours.private_memory / empty.private_memory, 1.15);
-            at_most("resident memory / an empty window's", ours.last_memory / empty.last_memory, 1.15);
+            at_most("private memory / five boxes'", ours.private_memory / default.private_memory, 1.1);
+            at_most("resident memory / five boxes'", ours.last_memory / default.last_memory, 1.1);
             at_most("memory at the end / at the start", ours.last_memory / ours.first_memory, 1.01);
         }
     }
