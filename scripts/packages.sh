@@ -21,6 +21,9 @@ debian-user-test|-|chromium-sandbox|-|-|Chromium needs it, unless root runs it
 zip|zip|zip|zip|zip|it packs the autograder
 zip|unzip|unzip|unzip|unzip|it unpacks the autograder
 git|git|git|git|git|installing from a git URL
+windows|x86_64-w64-mingw32-gcc|gcc-mingw-w64-x86-64|mingw64-gcc|mingw-w64-gcc|it links for Windows
+windows|x86_64-w64-mingw32-g++|g++-mingw-w64-x86-64|mingw64-gcc-c++|mingw-w64-gcc|CMake looks for a C++ compiler
+windows|wine|wine wine64|wine|wine|it runs Windows programs
 pictures|convert|imagemagick|ImageMagick|imagemagick|screenshots
 pictures|xterm|xterm|xterm|xterm|a terminal to film
 '
@@ -58,6 +61,18 @@ need() {
         Darwin) case " $* " in *" build "*) need_on_macos ;; esac ;;
         *) have cmake || die "CMake is missing. docs/install.md lists what Windows needs." ;;
     esac
+    case " $* " in *" build "*) need_recent_cmake ;; esac
+}
+
+need_recent_cmake() {
+    local version major minor
+    have cmake || return 0
+    version=$(cmake --version | sed -n '1s/^[^0-9]*//p')
+    IFS=. read -r major minor _ <<<"$version"
+    [ $((major * 100 + minor)) -ge 325 ] && return
+    die "raylib needs CMake 3.25 or later, and $(command -v cmake) is $version.
+On Ubuntu 22.04: sudo apt-get remove cmake && sudo snap install cmake --classic
+Elsewhere, get it from https://cmake.org/download and put it first on your PATH."
 }
 
 need_on_macos() {

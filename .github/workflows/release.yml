@@ -9,14 +9,14 @@ jobs:
   build:
     strategy:
       matrix:
-        # The older Ubuntu, so that the binary also runs with an older C library.
-        os: [ubuntu-22.04, macos-latest, windows-latest]
+        # A fixed Ubuntu, so that the binary does not come to need a newer C library unnoticed.
+        os: [ubuntu-24.04, macos-latest, windows-latest]
     runs-on: ${{ matrix.os }}
     defaults:
       run:
         shell: bash
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: rustup update stable
       - run: . scripts/packages.sh && need build
       - run: cargo install --locked --path . --root dist
@@ -24,7 +24,7 @@ jobs:
       - run: |
           cp LICENSE-MIT LICENSE-APACHE assets/FONT-LICENSE dist/bin
           tar -czf "pong-$RUNNER_OS-$RUNNER_ARCH.tar.gz" -C dist/bin .
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.os }}
           path: pong-*.tar.gz
@@ -35,7 +35,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - run: gh release create "$GITHUB_REF_NAME" pong-*.tar.gz --repo "$GITHUB_REPOSITORY" --generate-notes

@@ -6,6 +6,10 @@ use anyhow::{Result, anyhow};
 use glam::Vec2;
 use raylib::core::window::{self as monitor, WindowState};
 use raylib::prelude::{RaylibHandle, RaylibThread, TraceLogLevel};
+use std::time::Duration;
+
+/// Nobody sees a minimised window, so its frames are slowed down to spare the battery.
+const MINIMISED_FRAME: Duration = Duration::from_millis(100);
 
 pub struct RaylibWindow {
     // Fonts live on the graphics card, so they must be dropped before the window is.
@@ -18,6 +22,7 @@ pub struct RaylibWindow {
     speaker: Option<speaker::Speaker>,
     vsync: bool,
     fullscreen: bool,
+    focused: bool,
 }
 
 impl RaylibWindow {
@@ -25,6 +30,12 @@ impl RaylibWindow {
         let mut builder = raylib::init();
         builder.title("Pong Lab").size(size.x as i32, size.y as i32).resizable();
         builder.log_level(TraceLogLevel::LOG_NONE);
+        // Otherwise raylib blocks in the poll while the window is minimised, and Ctrl-C goes unnoticed.
+        builder.always_run();
+        // Otherwise a Retina screen is drawn at half its resolution. Elsewhere `fit_monitor` does this job.
+        if cfg!(target_os = "macos") {
+            builder.highdpi();
+        }
         if vsync {
             builder.vsync();
         }
@@ -37,8 +48,17 @@ impl RaylibWindow {
 
         let (fonts, keyboard, gamepads) = Default::default();
         let speaker = quietly(speaker::Speaker::open);
-        let mut window =
-            Self { fonts, raylib, thread, keyboard, gamepads, speaker, vsync, fullscreen: false };
+        let mut window = Self {
+            fonts,
+            raylib,
+            thread,
+            keyboard,
+            gamepads,
+            speaker,
+            vsync,
+            fullscreen: false,
+            focused: true,
+        };
 
         // Drivers compile their shaders on first use. Better now than as a stall in the first frame.
         let mut sample = Canvas::default();
@@ -52,11 +72,20 @@ impl RaylibWindow {
 impl Window for RaylibWindow {
     fn poll(&mut self) -> Polled {
         self.raylib.poll_input_events();
+        let focused = self.raylib.is_window_focused();
+        // On Windows, raylib's fullscreen stays on top of whatever Alt-Tab has chosen.
+        if cfg!(windows) && self.fullscreen && self.focused && !focused {
+            self.raylib.minimize_window();
+        }
+        self.focused = focused;
+        if self.raylib.is_window_minimized() {
+            std::thread::sleep(MINIMISED_FRAME);
+        }
         self.gamepads = gamepad::read(&self.raylib, self.gamepads);
         Polled {
             keyboard: self.keyboard.read(&mut self.raylib),
             gamepads: self.gamepads,
-            focused: self.raylib.is_window_focused(),
+            focused,
             close_button: self.raylib.window_should_close(),
         }
     }
@@ -73,7 +102,8 @@ impl Window for RaylibWindow {
 
     fn paint(&mut self, picture: (&Canvas, Vec2), overlay: (&Canvas, Vec2)) -> Result<()> {
         let window = Vec2::new(self.raylib.get_screen_width() as f32, self.raylib.get_screen_height() as f32);
-        let [picture, overlay] = [picture, overlay].map(|layer| paint::Layer::new(layer, window));
+        let density = if cfg!(target_os = "macos") { self.raylib.get_window_scale_dpi().x } else { 1.0 };
+        let [picture, overlay] = [picture, overlay].map(|layer| paint::Layer::new(layer, window, density));
         self.fonts.prepare(&mut self.raylib, &self.thread, picture.texts().chain(overlay.texts()))?;
         paint::paint(&mut self.raylib.begin_drawing(&self.thread), &self.fonts, window, picture, overlay);
         Ok(())
@@ -111,7 +141,7 @@ fn fit_monitor(raylib: &mut RaylibHandle, size: Vec2) {
     let screen =
         Vec2::new(monitor::get_monitor_width(index) as f32, monitor::get_monitor_height(index) as f32);
     // raylib tells the desktop's scale only if it may also apply it, so go by the screen's height.
-    let dpi = if screen.y >= 1400.0 { screen.y / 1080.0 } else { 1.0 };
+    let dpi = if screen.y >= 1400.0 && !cfg!(target_os = "macos") { screen.y / 1080.0 } else { 1.0 };
     let room = (screen / size).min_element();
     let scale = if room >= dpi { dpi } else { room * 0.9 };
     if scale != 1.0 && scale > 0.0 {

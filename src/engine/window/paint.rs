@@ -12,24 +12,26 @@ pub struct Layer<'a> {
     canvas: &'a Canvas,
     area: Rect,
     scale: f32,
+    /// The screen's pixels for each of the window's: 2 on a Retina screen.
+    density: f32,
 }
 
 impl<'a> Layer<'a> {
-    pub fn new((canvas, size): (&'a Canvas, Vec2), window: Vec2) -> Self {
+    pub fn new((canvas, size): (&'a Canvas, Vec2), window: Vec2, density: f32) -> Self {
         let area = ui::fit(size, Rect::new(Vec2::ZERO, window));
-        Self { canvas, area, scale: area.size.x / size.x }
+        Self { canvas, area, scale: area.size.x / size.x, density }
     }
 
-    /// Each text, and its height in the window.
+    /// Each text, and its height in the screen's pixels.
     pub fn texts(self) -> impl Iterator<Item = (&'a str, f32)> + Clone {
         self.canvas.shapes.iter().filter_map(move |shape| match shape {
-            Shape::Text { text, size, .. } => Some((text.as_str(), size * self.scale)),
+            Shape::Text { text, size, .. } => Some((text.as_str(), size * self.scale * self.density)),
             Shape::Box { .. } => None,
         })
     }
 
     fn paint(self, target: &mut RaylibDrawHandle, fonts: &Fonts) {
-        let Self { canvas, area, scale } = self;
+        let Self { canvas, area, scale, density } = self;
         for shape in &canvas.shapes {
             match shape {
                 Shape::Box { rect, color: tint, .. } => {
@@ -37,12 +39,12 @@ impl<'a> Layer<'a> {
                 }
                 // Placing each letter ourselves makes `Canvas::text_width` true by construction.
                 Shape::Text { text, pos, size, color: tint } => {
-                    let (font, height) = fonts.get(size * scale);
+                    let (font, height) = fonts.get(size * scale * density);
                     let (start, advance) =
                         (area.pos + *pos * scale, Vec2::X * Canvas::text_width("x", size * scale));
                     for (column, letter) in text.chars().enumerate().filter(|(_, letter)| *letter > ' ') {
-                        let pos = (start + advance * column as f32).round();
-                        target.draw_text_codepoint(font, letter as i32, pos, height, color(*tint));
+                        let pos = ((start + advance * column as f32) * density).round() / density;
+                        target.draw_text_codepoint(font, letter as i32, pos, height / density, color(*tint));
                     }
                 }
             }
