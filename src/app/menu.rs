@@ -3,7 +3,7 @@
 use super::{Session, SessionOptions, SettingsPage};
 use crate::app::launch::GameConfig;
 use crate::arcade::level::{Level, LevelKind, Listing};
-use crate::arcade::scores::Scores;
+use crate::arcade::scores::{ScoreName, Scores};
 use crate::arcade::{ArcadeOptions, Strength};
 use crate::engine::pacing::{FrameTimer, LOOSE_MAX_DT};
 use crate::engine::screen::{arrow_presses, cycle};
@@ -96,7 +96,10 @@ impl Menu {
                 .ok()?
                 .picture();
         picture.shapes.retain(|shape| !matches!(shape, Shape::Text { .. }));
-        Some((picture, self.scores.as_ref().and_then(|scores| scores.best(&listing.id, game_speed))))
+        Some((
+            picture,
+            self.scores.as_ref().and_then(|scores| scores.best(&ScoreName::of(listing, level), game_speed)),
+        ))
     }
 
     fn draw_details(&self, canvas: &mut Canvas) {

@@ -6,7 +6,7 @@ use super::session_text;
 use crate::app::launch::{GameConfig, Running};
 use crate::app::replay::Recorder;
 use crate::arcade::level::{Level, Listing};
-use crate::arcade::scores::Scores;
+use crate::arcade::scores::{ScoreName, Scores};
 use crate::arcade::{ArcadeOptions, Strength};
 use crate::engine::pacing::{Limiter, Stopwatch};
 use crate::engine::settings::{STEERING, Settings};
@@ -160,7 +160,8 @@ impl Session {
         if let (Running::Arcade(arcade), Some(scores)) = (&round.game, &self.options.scores) {
             let score = arcade.referee.scores[0];
             if score > 0 && !arcade.rules.has_two_teams() && !self.options.autoplay {
-                let saved = scores.submit(&self.options.listing.id, self.settings.game_speed, score);
+                let name = ScoreName::of(&self.options.listing, &self.level);
+                let saved = scores.submit(&name, self.settings.game_speed, score);
                 self.result.extend(session_text::best_score(saved, score));
             }
         }
@@ -185,6 +186,8 @@ impl Session {
             Ok(level) => {
                 // Whoever saved it is probably still in the editor, so a pause lasts.
                 let paused = self.phase == Phase::Paused;
+                // The score so far belongs to the level as it was.
+                self.conclude()?;
                 (self.level, self.level_error) = (level, None);
                 self.restart()?;
                 if paused && self.round.is_some() {

@@ -1,7 +1,8 @@
 //! The best score on each level.
 
-use crate::support::files;
+use super::level::{BUILT_IN, Level, Listing, Origin};
 use crate::support::toml_file::{TomlFile, VERSION};
+use crate::support::{files, folders};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -24,25 +25,58 @@ pub struct SavedScore {
     pub kept_aside: Option<PathBuf>,
 }
 
+/// What a level's scores are filed under.
+#[derive(Clone, Debug)]
+pub struct ScoreName {
+    own: String,
+    /// A name under which a scores file may still hold this level's best.
+    older: Option<String>,
+}
+
+impl ScoreName {
+    /// A built-in level goes by its name, and so does an exact copy. Any other file goes by its path,
+    /// so that no two levels share a score.
+    pub fn of(listing: &Listing, level: &Level) -> Self {
+        let built_in = BUILT_IN.iter().find(|(name, _)| name.eq_ignore_ascii_case(&listing.id));
+        let unchanged = built_in.is_some_and(|(_, text)| text.lines().eq(level.file.text.lines()));
+        match &listing.origin {
+            Origin::File(path) if !unchanged => Self {
+                own: files::resolved(path).unwrap_or(path.clone()).display().to_string(),
+                older: built_in.is_none().then(|| listing.id.clone()),
+            },
+            _ => Self { own: listing.id.clone(), older: None },
+        }
+    }
+}
+
+impl Table {
+    fn best(&self, level: &ScoreName, game_speed: f32) -> Option<u32> {
+        [&level.own]
+            .into_iter()
+            .chain(&level.older)
+            .find_map(|name| self.best.get(&key(name, game_speed)).copied())
+    }
+}
+
 impl Scores {
     pub fn of_user() -> Option<Self> {
-        Some(Self(dirs::data_dir()?.join("pong-lab").join("scores.toml")))
+        Some(Self(folders::scores()?.join("scores.toml")))
     }
 
-    pub fn best(&self, level: &str, game_speed: f32) -> Option<u32> {
+    pub fn best(&self, level: &ScoreName, game_speed: f32) -> Option<u32> {
         let table: Table = TomlFile::read(&self.0).ok()?.parse().ok()?;
-        table.best.get(&key(level, game_speed)).copied()
+        table.best(level, game_speed)
     }
 
     /// Stores the score if it is the best so far.
-    pub fn submit(&self, level: &str, game_speed: f32, score: u32) -> Result<SavedScore> {
+    pub fn submit(&self, level: &ScoreName, game_speed: f32, score: u32) -> Result<SavedScore> {
         let stored = if self.0.exists() { TomlFile::read(&self.0)?.parse() } else { Ok(Table::default()) };
         let kept_aside = stored.is_err().then(|| files::keep_aside(&self.0)).transpose()?;
         let mut table = stored.unwrap_or_default();
-        let best = table.best.entry(key(level, game_speed)).or_default();
-        let previous_best = std::mem::replace(best, score);
+        let previous_best = table.best(level, game_speed).unwrap_or(0);
         if score > previous_best {
-            files::write_whole(&self.0, &format!("version = {VERSION}\n\n{}", toml::to_string(&table)?))?;
+            table.best.insert(key(&level.own, game_speed), score);
+            files::write_whole(&self.0, format!("version = {VERSION}\n\n{}", toml::to_string(&table)?))?;
         }
         Ok(SavedScore { previous_best, kept_aside })
     }

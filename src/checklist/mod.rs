@@ -11,7 +11,7 @@ mod terminal;
 mod trace;
 
 pub use checks::{CHECKS, Check, Focus, Group, STEPS};
-pub use report::{CheckResult, Report, Status, VERSION};
+pub use report::{CheckResult, Report, Standing, Status, VERSION};
 pub use rubric::Rubric;
 pub use runner::Subject;
 pub use scenario::lab_setup;
@@ -20,7 +20,7 @@ pub use trace::{Failure, FaultFrame, Trace};
 
 use crate::student::sandbox::Sandbox;
 use crate::student::submission::Source;
-use crate::student::{BuildFailure, Program, Purpose, Toolchain};
+use crate::student::{Program, Purpose, Toolchain};
 use anyhow::Result;
 use checks::Test;
 use runner::Runner;
@@ -33,51 +33,46 @@ pub struct Checker<'a> {
     source: Option<&'a Source>,
     /// The game, or why there is none to run.
     runner: Result<Runner, Failure>,
-    compiler: String,
-    failed_to_build: bool,
+    warnings: Vec<String>,
+    build_errors: Vec<String>,
+}
+
+/// Builds the game and runs the checks.
+pub fn check(toolchain: &Toolchain, source: &Source, sandbox: Sandbox, rubric: &Rubric) -> Report {
+    match Checker::build(toolchain, source, sandbox) {
+        Ok(mut checker) => checker.report(rubric),
+        Err(error) => Report::error(&error, rubric, Some(source)),
+    }
 }
 
 impl<'a> Checker<'a> {
     /// Builds the game. A game that does not build still gets a report; an error here is ours.
     pub fn build(toolchain: &Toolchain, source: &'a Source, sandbox: Sandbox) -> Result<Self> {
-        let (compiler, runner) = match Program::build(toolchain, source, sandbox, Purpose::Check)? {
-            Ok(program) => {
-                (program.warnings.join("\n\n"), Ok(Runner::new(Subject::Student(Arc::new(program)))))
-            }
-            Err(BuildFailure(errors)) => {
+        Ok(match Program::build(toolchain, source, sandbox, Purpose::Check)? {
+            Ok(program) => Self {
+                source: Some(source),
+                warnings: program.warnings.clone(),
+                ..Self::of(Subject::Student(Arc::new(program)))
+            },
+            Err(failure) => {
                 let empty = source.files.values().all(|text| text.trim().is_empty());
-                let saw = if empty { format!("{} is empty.", source.shown) } else { errors.clone() };
+                let saw = if empty { format!("{} is empty.", source.shown) } else { failure.to_string() };
                 let hint = "Fix the first error first: it often causes the others.".to_owned();
-                (
-                    errors,
-                    Err(Failure {
-                        hint,
-                        ..Failure::new(format!("Built {}.", source.shown), "It compiles.", saw)
-                    }),
-                )
+                let runner = Err(Failure {
+                    hint,
+                    ..Failure::new(format!("Built {}.", source.shown), "It compiles.", saw)
+                });
+                Self { source: Some(source), runner, warnings: Vec::new(), build_errors: failure.errors }
             }
-        };
-        Ok(Self { source: Some(source), failed_to_build: runner.is_err(), runner, compiler })
+        })
     }
 
     pub fn of(subject: Subject) -> Self {
         Self {
             source: None,
             runner: Ok(Runner::new(subject)),
-            compiler: String::new(),
-            failed_to_build: false,
-        }
-    }
-
-    /// The checker of a game that could not be found or read.
-    pub fn missing(cause: &str) -> Self {
-        let hint = "Run this in your project's folder, or name it. `pong new DIR` makes one.".to_owned();
-        let failure = Failure::new("Looked for the game.", "A file src/game.rs.", cause);
-        Self {
-            source: None,
-            runner: Err(Failure { hint, ..failure }),
-            compiler: String::new(),
-            failed_to_build: false,
+            warnings: Vec::new(),
+            build_errors: Vec::new(),
         }
     }
 
@@ -93,9 +88,10 @@ impl<'a> Checker<'a> {
             };
             results.push(CheckResult::new(check, points, verdict));
         }
+        let compiler = [&self.build_errors[..], &self.warnings].concat().join("\n\n");
         Report {
-            compiler: self.compiler.clone(),
-            failed_to_build: self.failed_to_build,
+            compiler,
+            build_errors: self.build_errors.clone(),
             ..Report::new(results, rubric, self.source)
         }
     }

@@ -2,6 +2,7 @@
 
 use super::{Check, Failure, FaultFrame, Finding, Rubric, STEPS, Verdict, rubric};
 use crate::student::submission::Source;
+use crate::student::submission::tree::NoScratchSpace;
 use serde::Serialize;
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -28,7 +29,7 @@ pub struct CheckResult {
     pub id: &'static str,
     pub group: &'static str,
     pub status: Status,
-    /// `None` after an error.
+    /// `None` when there is no grade.
     pub points: Option<f64>,
     pub max_points: f64,
     pub message: String,
@@ -84,16 +85,45 @@ impl CheckResult {
     }
 }
 
+/// What became of a submission, from best to worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(into = "&str")]
+pub enum Standing {
+    Graded,
+    /// There was no game, or more than one, or it was past a limit. A person has to look.
+    NotGraded,
+    GraderError,
+}
+
+impl Standing {
+    pub fn words(self) -> &'static str {
+        ["graded", "not graded", "grader error"][self as usize]
+    }
+}
+
+impl From<Standing> for &str {
+    fn from(standing: Standing) -> Self {
+        standing.words()
+    }
+}
+
 #[derive(Clone, Debug, Serialize)]
 pub struct Report {
-    /// `None` after an error, which is no grade and certainly not a zero.
+    #[serde(rename = "status")]
+    pub standing: Standing,
+    /// Why it was not graded.
+    pub reason: Option<String>,
+    /// The file that was taken for the game.
+    pub game: Option<String>,
+    /// `None` unless it was graded. That is no grade, and certainly not a zero.
     pub score: Option<f64>,
     pub max_score: f64,
     pub checks: Vec<CheckResult>,
     /// The compiler's errors, or its warnings.
     pub compiler: String,
+    /// The errors one by one.
     #[serde(skip)]
-    pub failed_to_build: bool,
+    pub build_errors: Vec<String>,
     pub version: &'static str,
     pub rubric_hash: String,
     pub source_hash: Option<String>,
@@ -101,13 +131,17 @@ pub struct Report {
 
 impl Report {
     pub fn new(checks: Vec<CheckResult>, rubric: &Rubric, source: Option<&Source>) -> Self {
+        let error = checks.iter().find(|result| result.status == Status::Error);
         let points: Option<Vec<f64>> = checks.iter().map(|result| result.points).collect();
         Self {
+            standing: if error.is_some() { Standing::GraderError } else { Standing::Graded },
+            reason: error.map(|result| result.message.clone()),
+            game: source.map(|source| source.shown.clone()),
             score: points.map(|points| rubric::total(points.into_iter())),
             max_score: rubric.max_score(),
             checks,
             compiler: String::new(),
-            failed_to_build: false,
+            build_errors: Vec::new(),
             version: VERSION,
             rubric_hash: rubric.hash(),
             source_hash: source.map(Source::hash),
@@ -121,17 +155,32 @@ impl Report {
         Self::new(rubric.checks.iter().map(result).collect(), rubric, source)
     }
 
+    /// The report when no one game could be found and read.
+    pub fn without_a_game(cause: &anyhow::Error, rubric: &Rubric) -> Self {
+        if cause.is::<NoScratchSpace>() {
+            return Self::error(cause, rubric, None);
+        }
+        let reason = format!("{cause:#}");
+        let result = |&(check, points)| CheckResult {
+            points: None,
+            ..CheckResult::new(check, points, Err(Finding::Blocked(reason.clone())))
+        };
+        let checks = rubric.checks.iter().map(result).collect();
+        Self { standing: Standing::NotGraded, reason: Some(reason), ..Self::new(checks, rubric, None) }
+    }
+
+    pub fn failed_to_build(&self) -> bool {
+        !self.build_errors.is_empty()
+    }
+
     pub fn get(&self, id: &str) -> Option<&CheckResult> {
         self.checks.iter().find(|result| result.id == id)
     }
 
-    pub fn grader_error(&self) -> Option<&str> {
-        self.checks.iter().find(|result| result.status == Status::Error).map(|result| result.message.as_str())
-    }
-
     /// Whether every scored check passed. A note counts only when nothing else was run.
     pub fn holds(&self) -> bool {
-        self.checks.iter().all(|result| result.passed() || result.is_note() && self.max_score > 0.0)
+        let is_fine = |result: &CheckResult| result.passed() || result.is_note() && self.max_score > 0.0;
+        self.score.is_some() && self.checks.iter().all(is_fine)
     }
 
     /// The failure to work on first: scored before notes, and in the order of the lab's steps.

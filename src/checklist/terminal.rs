@@ -1,104 +1,181 @@
 //! A report as text for a terminal. The stream that it is written to decides whether colour stays.
 
-use super::{CheckResult, Report, STEPS, Status};
-use crate::support::text::printable;
+use super::{CheckResult, Report, STEPS, Standing, Status};
+use crate::support::text::{self, printable};
 use anstyle::{AnsiColor, Style};
-use std::fmt::{self, Display, Formatter};
+use textwrap::core::display_width;
 
 const BOLD: Style = Style::new().bold();
-const WIDTH: usize = 100;
+/// Longer lines are hard to read, however wide the terminal is.
+const WIDEST: usize = 100;
+const LABEL_WIDTH: usize = 10;
 
 pub struct Terminal<'a> {
     pub report: &'a Report,
     /// What follows `pong check` to name this submission, such as " my-pong".
     pub arguments: &'a str,
-    /// Leaves out the checklist, so that the report fits in a corner of the screen.
-    pub brief: bool,
-}
-
-impl Display for Terminal<'_> {
-    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        let report = self.report;
-        let first = report.first_to_fix().filter(|_| report.score.is_some());
-        if let Some(first) = first {
-            writeln!(out, "{BOLD}Fix this first: {}{BOLD:#} ({})", first.id, first.check.claim)?;
-            self.explain(out, first, 2)?;
-            writeln!(out)?;
-        }
-        let mut group = None;
-        for result in report.checks.iter().filter(|_| !self.brief) {
-            if group != Some(result.check.group) {
-                group = Some(result.check.group);
-                writeln!(out, "{BOLD}{}{BOLD:#}", result.group)?;
-            }
-            let (style, word) = (style(result), result.status.word());
-            writeln!(
-                out,
-                "  {style}{word:<7}{style:#} {:>5}  {:<17} {}",
-                result.marks(),
-                result.id,
-                result.check.claim
-            )?;
-            if result.status == Status::Failed && !first.is_some_and(|first| result.repeats(first)) {
-                self.explain(out, result, 10)?;
-            }
-        }
-        if report.get("warnings").is_some_and(|warnings| warnings.status == Status::Failed) && !self.brief {
-            writeln!(out, "\n{}", printable(&report.compiler))?;
-        }
-        self.summary(out, first)
-    }
+    pub columns: usize,
 }
 
 impl Terminal<'_> {
-    fn explain(&self, out: &mut Formatter, result: &CheckResult, indent: usize) -> fmt::Result {
-        let mut row = |label: &str, text: &str| {
-            let (first, rest) = (format!("{:indent$}{label:<10}", ""), " ".repeat(indent + 10));
-            // A compiler's message has a layout of its own.
-            let width = if text.contains('\n') { usize::MAX } else { WIDTH };
-            let options = textwrap::Options::new(width).initial_indent(&first).subsequent_indent(&rest);
-            let options = options.break_words(false).word_splitter(textwrap::WordSplitter::NoHyphenation);
-            writeln!(out, "{}", textwrap::fill(&printable(text), options))
-        };
-        let Some(failure) = &result.failure else { return row("Blocked", &result.message) };
-        row("Did", &failure.did)?;
-        row("Expected", &failure.expected)?;
-        row("Saw", &failure.saw)?;
-        row("Hint", &failure.hint)?;
-        match failure.fault_frame {
-            Some(_) => row("Watch it", &format!("pong check{} --show {}", self.arguments, result.id)),
-            None => Ok(()),
+    /// The failure to fix first, every check, and the score.
+    pub fn full(&self) -> String {
+        let mut lines = self.first_failure(usize::MAX);
+        if self.report.standing != Standing::NotGraded {
+            lines.extend(self.checklist());
+            lines.push(String::new());
         }
+        if self.report.get("warnings").is_some_and(|warnings| warnings.status == Status::Failed) {
+            lines.extend([printable(&self.report.compiler), String::new()]);
+        }
+        lines.extend(self.summary());
+        lines.join("\n")
     }
 
-    fn summary(&self, out: &mut Formatter, first: Option<&CheckResult>) -> fmt::Result {
+    /// The failure to fix first and the score, in at most `rows` rows, so that the top never scrolls away.
+    pub fn brief(&self, rows: usize) -> String {
+        let mut summary = self.summary();
+        let notes =
+            self.report.checks.iter().filter(|result| result.is_note() && result.status == Status::Failed);
+        let notes: Vec<&str> = notes.map(|result| result.id).collect();
+        if !notes.is_empty() {
+            summary.splice(
+                0..0,
+                self.row(0, "Notes  ", &format!("{} (`pong check` explains)", notes.join(", "))),
+            );
+        }
+        let mut lines = self.first_failure(1);
+        let height = |lines: &[String]| -> usize {
+            lines.iter().map(|line| display_width(line).div_ceil(self.columns).max(1)).sum()
+        };
+        let room = rows.saturating_sub(height(&summary));
+        if height(&lines) > room {
+            lines.push("  ... `pong check` shows the rest.".to_owned());
+            while height(&lines) > room && lines.len() > 1 {
+                lines.remove(lines.len() - 2);
+            }
+        }
+        [lines, summary].concat().join("\n")
+    }
+
+    fn first_to_fix(&self) -> Option<&CheckResult> {
+        self.report.first_to_fix().filter(|_| self.report.score.is_some())
+    }
+
+    fn first_failure(&self, most_errors: usize) -> Vec<String> {
+        let Some(first) = self.first_to_fix() else { return Vec::new() };
+        let title = format!("{BOLD}Fix this first: {}{BOLD:#} ({})", first.id, first.check.claim);
+        let mut lines = self.wrap(&title, "", "  ");
+        match (&self.report.build_errors[..], &first.failure) {
+            (errors, Some(failure)) if errors.len() > most_errors && first.check.runs_the_game() => {
+                let more = text::count(errors.len() - most_errors, "more error");
+                lines.extend(self.labelled(2, "Saw", &errors[..most_errors].join("\n\n")));
+                lines.extend(self.labelled(
+                    2,
+                    "Hint",
+                    &format!("{} `pong check` shows {more}.", failure.hint),
+                ));
+            }
+            _ => lines.extend(self.explain(first, 2)),
+        }
+        lines.push(String::new());
+        lines
+    }
+
+    fn checklist(&self) -> Vec<String> {
+        let (mut lines, mut group) = (Vec::new(), None);
+        for result in &self.report.checks {
+            if group != Some(result.check.group) {
+                group = Some(result.check.group);
+                lines.push(format!("{BOLD}{}{BOLD:#}", result.group));
+            }
+            let (style, word) = (style(result), result.status.word());
+            let opening = format!("{style}{word:<7}{style:#} {:>5}  {:<17} ", result.marks(), result.id);
+            lines.extend(self.row(2, &opening, result.check.claim));
+            if result.status == Status::Failed
+                && !self.first_to_fix().is_some_and(|first| result.repeats(first))
+            {
+                lines.extend(self.explain(result, 10));
+            }
+        }
+        lines
+    }
+
+    fn explain(&self, result: &CheckResult, indent: usize) -> Vec<String> {
+        let Some(failure) = &result.failure else { return self.labelled(indent, "Blocked", &result.message) };
+        let rows = [
+            ("Did", &failure.did),
+            ("Expected", &failure.expected),
+            ("Saw", &failure.saw),
+            ("Hint", &failure.hint),
+        ];
+        let mut lines: Vec<String> =
+            rows.iter().flat_map(|(label, text)| self.labelled(indent, label, text)).collect();
+        if failure.fault_frame.is_some() {
+            // A command stays on one line, so that it can be copied.
+            lines.push(format!(
+                "{:indent$}{:<LABEL_WIDTH$}pong check{} --show {}",
+                "", "Watch it", self.arguments, result.id
+            ));
+        }
+        lines
+    }
+
+    fn summary(&self) -> Vec<String> {
         let report = self.report;
         let Some(score) = report.score else {
-            let cause = printable(report.grader_error().unwrap_or_default());
-            return writeln!(
-                out,
-                "\n{BOLD}No score{BOLD:#}, because of an error that is not in the game: {cause}"
-            );
+            let reason = printable(report.reason.as_deref().unwrap_or_default());
+            let words = match report.standing {
+                Standing::GraderError => {
+                    format!("{BOLD}No score{BOLD:#}, because of an error that is not in the game: {reason}")
+                }
+                _ => format!(
+                    "{BOLD}Not graded{BOLD:#}: {reason}.\nName the project's folder or the game's file. `pong new DIR` makes a project."
+                ),
+            };
+            return self.wrap(&words, "", "");
         };
-        if !self.brief {
-            writeln!(out)?;
-        }
+        let mut lines = self.row(0, "Game   ", &text::one_line(report.game.as_deref().unwrap_or_default()));
         if report.checks.len() > 1 {
             let steps = report.steps();
             let boxes: String = steps.iter().map(|&done| if done { "[x]" } else { "[ ]" }).collect();
-            let next = steps.iter().position(|done| !done);
-            let next = next.map_or("all done".to_owned(), |index| {
-                format!("next is step {}: {}", index + 1, STEPS[index])
-            });
-            writeln!(out, "Steps  {boxes}  {next}")?;
+            let next = match steps.iter().position(|done| !done) {
+                Some(index) => format!("next is step {}: {}", index + 1, STEPS[index]),
+                None => "all done".to_owned(),
+            };
+            lines.extend(self.row(0, "Steps  ", &format!("{boxes}  {next}")));
         }
-        let notes = report.checks.iter().filter(|result| result.is_note() && result.status == Status::Failed);
-        let notes: Vec<&str> = notes.map(|result| result.id).collect();
-        if self.brief && !notes.is_empty() {
-            writeln!(out, "Notes  {} (`pong check` explains)", notes.join(", "))?;
+        let advice =
+            self.first_to_fix().map_or(String::new(), |first| format!("  Fix `{}` first.", first.id));
+        lines.extend(self.row(
+            0,
+            "Score  ",
+            &format!("{BOLD}{score} of {}{BOLD:#}{advice}", report.max_score),
+        ));
+        lines
+    }
+
+    fn labelled(&self, indent: usize, label: &str, text: &str) -> Vec<String> {
+        let text = printable(text);
+        if !text.contains('\n') {
+            return self.row(indent, &format!("{label:<LABEL_WIDTH$}"), &text);
         }
-        let advice = first.map_or(String::new(), |first| format!("  Fix `{}` first.", first.id));
-        writeln!(out, "Score  {BOLD}{score} of {}{BOLD:#}{advice}", report.max_score)
+        // A compiler's message has a layout of its own, which needs all the room.
+        let block = text.lines().map(|line| format!("{:indent$}  {line}", "").trim_end().to_owned());
+        [format!("{:indent$}{label}", "")].into_iter().chain(block).collect()
+    }
+
+    /// `text` after `opening`, with its later lines under its first.
+    fn row(&self, indent: usize, opening: &str, text: &str) -> Vec<String> {
+        let opening = format!("{:indent$}{opening}", "");
+        self.wrap(text, &opening, &" ".repeat(display_width(&opening)))
+    }
+
+    fn wrap(&self, text: &str, first: &str, rest: &str) -> Vec<String> {
+        let options =
+            textwrap::Options::new(self.columns.min(WIDEST)).initial_indent(first).subsequent_indent(rest);
+        let options = options.break_words(false).word_splitter(textwrap::WordSplitter::NoHyphenation);
+        textwrap::wrap(text, options).into_iter().map(String::from).collect()
     }
 }
 

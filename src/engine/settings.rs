@@ -2,7 +2,7 @@
 
 use crate::lab::{Key, Keys};
 use crate::support::toml_file::{TomlFile, VERSION};
-use crate::support::{files, text};
+use crate::support::{files, folders, text};
 use anyhow::{Context, Result};
 use serde::Deserialize;
 use std::collections::BTreeMap;
@@ -115,9 +115,9 @@ impl SettingsFile {
     /// `--config`, or else `pong.toml` here, or else the one in the user's config folder.
     pub fn open(flag: Option<&Path>) -> Result<(Self, Settings)> {
         let here = PathBuf::from("pong.toml");
-        let path = match (flag, dirs::config_dir()) {
+        let path = match (flag, folders::settings()) {
             (Some(path), _) => path.to_owned(),
-            (None, Some(folder)) if !here.exists() => folder.join("pong-lab").join(here),
+            (None, Some(folder)) if !here.exists() => folder.join(here),
             (None, _) => here,
         };
         let settings = if flag.is_some() || path.exists() {

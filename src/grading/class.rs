@@ -1,50 +1,83 @@
 //! Sorting what an instructor has into one submission for each student. Nothing is dropped: whatever
 //! is not understood becomes a submission with no game, and is listed as that.
 
-use super::{CanvasName, Output, lookalike};
+use super::Output;
 use crate::student::submission::tree::{self, Content, Entry};
-use crate::student::submission::{self, Source};
-use anyhow::{Context, Result, bail, ensure};
-use std::collections::{BTreeMap, BTreeSet};
+use crate::student::submission::{self, CanvasName, Source};
+use crate::support::files;
+use anyhow::{Context, Result, ensure};
+use std::collections::{BTreeMap, HashMap};
 use std::fs::File;
 use std::path::{Path, PathBuf};
+
+pub struct Class {
+    pub students: Vec<Student>,
+    /// What lay among the submissions and is not one: results, the roster, the rubric, a README.
+    pub passed_over: Vec<String>,
+}
 
 #[derive(Clone, Default)]
 pub struct Student {
     pub name: String,
     pub canvas_id: Option<String>,
     pub late: bool,
-    /// Their files. An entry with an empty path is their folder, which is listed only when it is needed.
+    /// Their files. A folder on disk is listed only when it is needed.
     entries: Vec<Entry>,
 }
 
-/// The students in a folder or a zip. `ours` are files, such as the roster, that may lie among them.
-pub fn discover(path: &Path, ours: &[&Path]) -> Result<Vec<Student>> {
-    let ours: Vec<_> = ours.iter().filter_map(|path| path.canonicalize().ok()).collect();
-    let entries = if path.is_dir() { top_of_folder(path, &ours)? } else { whole_zip(path)? };
+/// The students in a folder or a zip. The results folder `out` may lie among them, and so may `inputs`.
+pub fn discover(path: &Path, out: &Path, inputs: &[&Path]) -> Result<Class> {
+    let out = files::resolved(out)?;
+    let class = files::resolved(path)?;
+    let apart = class != out && !class.starts_with(out.join(super::PAGES));
+    ensure!(apart, "--out would put the results among the submissions. Choose another folder");
+    let inputs: Vec<PathBuf> = inputs.iter().filter_map(|path| path.canonicalize().ok()).collect();
+    let mut passed_over = Vec::new();
+    let entries = if path.is_dir() {
+        top_of_folder(&class, &out, &inputs, &mut passed_over)?
+    } else {
+        whole_zip(path)?
+    };
     let at_top = |name| entries.iter().any(|entry| entry.path[0] == name);
     let one_project = at_top("Cargo.toml") && at_top("src");
     ensure!(!one_project, "{} is one project, not a class. Use `pong check` for it", path.display());
 
     // Canvas numbers every file differently. Names such as lab_1_2026_kim.rs only look like its own.
-    let games = entries
-        .iter()
-        .filter(|entry| entry.path.len() == 1 && (entry.has_extension("rs") || entry.has_extension("zip")));
-    let stems =
-        games.filter_map(|entry| entry.name().strip_suffix(CanvasName::parse(entry.name())?.original));
-    let stems: Vec<String> = stems.map(str::to_owned).collect();
-    let is_from_canvas = |top: &str| stems.iter().filter(|stem| top.starts_with(*stem)).count() < 2;
+    let mut uses: HashMap<String, usize> = HashMap::new();
+    for entry in entries.iter().filter(|entry| entry.path.len() == 1 && could_hold_a_game(entry)) {
+        if let Some(prefix) = canvas_prefix(entry.name()) {
+            *uses.entry(prefix.to_owned()).or_default() += 1;
+        }
+    }
+    let is_from_canvas =
+        |top: &str| canvas_prefix(top).and_then(|prefix| uses.get(prefix)).is_none_or(|&uses| uses < 2);
 
     let mut students: BTreeMap<(String, String, Option<String>), Student> = BTreeMap::new();
-    for entry in entries.into_iter().filter(|entry| entry.path.len() > 1 || !submission::is_readme(entry)) {
+    for entry in entries {
+        if entry.path.len() == 1 && submission::is_readme(&entry) && CanvasName::parse(entry.name()).is_none()
+        {
+            passed_over.push(entry.shown());
+            continue;
+        }
         let (owner, path) = owner_of(&entry, is_from_canvas(&entry.path[0]));
+        let late = owner.late;
         let student = students
             .entry((owner.name.to_lowercase(), owner.name.clone(), owner.canvas_id.clone()))
             .or_insert(owner);
+        student.late |= late;
         student.entries.push(Entry { path, ..entry });
     }
     ensure!(!students.is_empty(), "there are no submissions in {}", path.display());
-    Ok(students.into_values().collect())
+    Ok(Class { students: students.into_values().collect(), passed_over })
+}
+
+/// `lee_11_900_` from `lee_11_900_game.rs`.
+fn canvas_prefix(name: &str) -> Option<&str> {
+    name.strip_suffix(CanvasName::parse(name)?.original)
+}
+
+fn could_hold_a_game(entry: &Entry) -> bool {
+    entry.is_rust() || entry.has_extension("zip") && !Output::is_archive(entry.name())
 }
 
 /// Whose an entry is, and its path within their submission.
@@ -52,10 +85,9 @@ fn owner_of(entry: &Entry, from_canvas: bool) -> (Student, Vec<String>) {
     let (top, rest) = (&entry.path[0], &entry.path[1..]);
     let is_folder = entry.is_folder() || !rest.is_empty();
     let named = |name: &str| Student { name: name.to_owned(), ..Student::default() };
-    if let Some(CanvasName { student, id, late, original }) = CanvasName::parse(top).filter(|_| from_canvas) {
-        // A folder with such a name is one of their zips that the instructor unpacked.
-        let path = if is_folder { rest.to_vec() } else { vec![original.to_owned()] };
-        return (Student { canvas_id: id.map(str::to_owned), late, ..named(student) }, path);
+    if let Some(CanvasName { student, id, late, .. }) = CanvasName::parse(top).filter(|_| from_canvas) {
+        // The name stays, because it tells which upload is the latest.
+        return (Student { canvas_id: id.map(str::to_owned), late, ..named(student) }, entry.path.clone());
     }
     match top.rsplit_once('.') {
         _ if is_folder => (named(top), rest.to_vec()),
@@ -65,21 +97,44 @@ fn owner_of(entry: &Entry, from_canvas: bool) -> (Student, Vec<String>) {
     }
 }
 
-fn top_of_folder(path: &Path, ours: &[PathBuf]) -> Result<Vec<Entry>> {
-    let mut entries = tree::list_folder(path, 1)?;
-    entries.retain(|entry| match &entry.content {
-        Content::Disk(path) | Content::Folder(Some(path)) => {
-            !Output::is_results(path) && !path.canonicalize().is_ok_and(|path| ours.contains(&path))
+fn top_of_folder(
+    class: &Path,
+    out: &Path,
+    inputs: &[PathBuf],
+    passed_over: &mut Vec<String>,
+) -> Result<Vec<Entry>> {
+    let mut entries = Vec::new();
+    for entry in tree::list_top(class)? {
+        match &entry.content {
+            Content::Disk(file) if inputs.contains(file) => passed_over.push(entry.shown()),
+            Content::Folder(Some(folder)) if holds_only_results(folder, out) => {
+                passed_over.push(entry.shown())
+            }
+            _ => entries.push(entry),
         }
-        _ => true,
-    });
+    }
     // Unpacking Canvas's download often makes a folder within a folder.
     if let [Entry { content: Content::Folder(Some(only)), .. }] = &entries[..]
-        && tree::list_folder(only, 1)?.iter().any(|entry| CanvasName::parse(entry.name()).is_some())
+        && tree::list_top(only)?.iter().any(|entry| CanvasName::parse(entry.name()).is_some())
     {
-        return top_of_folder(only, ours);
+        return top_of_folder(only, out, inputs, passed_over);
+    }
+    for entry in &entries {
+        let holds_out = matches!(&entry.content, Content::Folder(Some(folder)) if out.starts_with(folder));
+        ensure!(!holds_out, "--out is inside the submission `{}`. Choose another folder", entry.shown());
     }
     Ok(entries)
+}
+
+/// Whether a folder is for this run's results or an earlier one's, and has nobody's work in it.
+fn holds_only_results(folder: &Path, out: &Path) -> bool {
+    let holds_out = out.starts_with(folder);
+    let has_results = Output::is_results(folder) || holds_out && Output::is_results(out);
+    if !holds_out && !has_results {
+        return false;
+    }
+    let Ok(inside) = tree::list_folder(folder) else { return false };
+    if has_results { !inside.iter().any(could_hold_a_game) } else { inside.iter().all(Entry::is_folder) }
 }
 
 fn whole_zip(path: &Path) -> Result<Vec<Entry>> {
@@ -106,34 +161,15 @@ impl Student {
         let mut entries = Vec::new();
         for entry in &self.entries {
             match &entry.content {
-                Content::Folder(Some(folder)) => entries.extend(tree::list_folder(folder, tree::MAX_DEPTH)?),
+                Content::Folder(Some(folder)) => {
+                    let within =
+                        |inner: Entry| Entry { path: [&entry.path[..], &inner.path].concat(), ..inner };
+                    entries.extend(tree::list_folder(folder)?.into_iter().map(within));
+                }
                 _ if entry.path.is_empty() => {}
                 _ => entries.push(entry.clone()),
             }
         }
-        let entries = tree::with_zips_opened(entries)?;
-        let owners: BTreeSet<_> =
-            entries.iter().filter_map(|entry| Some(CanvasName::parse(entry.name())?.student)).collect();
-        ensure!(
-            owners.len() < 2,
-            "this looks like a whole Canvas download. Give its own path to `pong grade`"
-        );
-        let source = Source::find(&entries)?;
-
-        // An untouched game.rs suggests that their work is in a file beside it.
-        if lookalike::flag(&source).is_some() {
-            let in_src =
-                |entry: &&Entry| entry.path.iter().rev().nth(1).is_some_and(|folder| folder == "src");
-            let mut others = entries
-                .iter()
-                .filter(in_src)
-                .filter(|entry| !entry.name().eq_ignore_ascii_case(submission::GAME));
-            if let Some(other) =
-                others.find(|entry| entry.shown() != source.shown && submission::defines_game(entry))
-            {
-                bail!(submission::two_games(&source.shown, &other.shown()));
-            }
-        }
-        Ok(source)
+        Source::find(entries)
     }
 }

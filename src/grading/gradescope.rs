@@ -1,10 +1,11 @@
 //! A report as Gradescope's `results.json`.
 
-use crate::checklist::{CheckResult, Report};
+use crate::checklist::{CheckResult, Report, Standing};
 use serde_json::{Value, json};
 
 pub fn results(report: &Report) -> Value {
     let stamp = json!({
+        "game": report.game,
         "version": report.version,
         "rubric_hash": report.rubric_hash,
         "source_hash": report.source_hash,
@@ -14,7 +15,7 @@ pub fn results(report: &Report) -> Value {
         report.checks.iter().zip(1..).map(|(result, number)| test(result, number)).collect();
     json!({
         "score": score,
-        "output": report.compiler,
+        "output": format!("Graded {}.\n\n{}", report.game.as_deref().unwrap_or_default(), report.compiler).trim_end(),
         "output_format": "text",
         "test_output_format": "text",
         "tests": tests,
@@ -37,11 +38,16 @@ fn test(result: &CheckResult, number: u32) -> Value {
 
 /// The format has no "not graded", and without any points the message would not be shown.
 fn not_graded(report: &Report, stamp: Value) -> Value {
-    let cause = report.grader_error().unwrap_or_default();
-    let output =
-        format!("NOT GRADED. The grader failed; this is not your score. Tell your instructor.\n{cause}");
+    let reason = report.reason.as_deref().unwrap_or_default();
+    let (name, advice) = match report.standing {
+        Standing::GraderError => {
+            ("grader error", "The grader failed; this is not your score. Tell your instructor.")
+        }
+        _ => ("no one game was found", "This is not a score. Submit again, with one game."),
+    };
+    let output = format!("NOT GRADED. {advice}\n{reason}");
     let test = json!({
-        "name": "NOT GRADED: grader error",
+        "name": format!("NOT GRADED: {name}"),
         "number": "0",
         "status": "failed",
         "score": 0,

@@ -2,42 +2,34 @@
 //!
 //! Start with `class.rs`, which sorts the files into students, then read [`Grader`] below.
 
-mod canvas_name;
+mod canvas;
 mod class;
 mod diagram;
 pub mod gradescope;
-mod lookalike;
 mod output;
 mod pages;
 mod roster;
 mod sheet;
+mod written;
 
-pub use canvas_name::CanvasName;
-pub use class::{Student, discover};
+pub use canvas::Import;
+pub use class::{Class, Student, discover};
 pub use output::Output;
-pub use roster::{Import, Roster};
+pub use roster::Roster;
 
-use crate::checklist::{CheckResult, Checker, Report, Rubric, Status};
+use crate::checklist::{self, CheckResult, Report, Rubric, Standing, Status};
 use crate::student::Toolchain;
 use crate::student::sandbox::Sandbox;
+use crate::student::submission::Lookalike;
 use crate::support::{interrupt, text};
-use anyhow::Result;
+use anyhow::{Result, bail};
 use rayon::prelude::*;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::path::PathBuf;
+use written::WrittenScores;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Standing {
-    Graded,
-    /// There was no game, or more than one, or it was past a limit. The instructor has to look.
-    NotGraded,
-    GraderError,
-}
-
-impl Standing {
-    pub fn words(self) -> &'static str {
-        ["graded", "not graded", "grader error"][self as usize]
-    }
-}
+/// The folder for the students' own pages, within the results folder.
+const PAGES: &str = "students";
 
 /// What is kept of a submission once its page is written. It is small, so a class of any size fits.
 pub struct Graded {
@@ -51,6 +43,8 @@ pub struct Graded {
     /// Why there is no score, or that the game did not build.
     pub note: String,
     pub flag: Option<&'static str>,
+    /// The file that was taken for their game.
+    pub game: Option<String>,
     pub source_hash: Option<String>,
     /// In the rubric's order, or empty if nothing was run.
     pub checks: Vec<CheckResult>,
@@ -77,6 +71,12 @@ impl Graded {
     }
 }
 
+pub struct Published {
+    pub import: Option<Import>,
+    /// Where earlier work is kept that would otherwise have been lost.
+    pub kept: Vec<PathBuf>,
+}
+
 pub struct Grader<'a> {
     pub toolchain: &'a Toolchain,
     pub sandbox: Sandbox,
@@ -88,7 +88,12 @@ impl Grader<'_> {
     /// Grades on every core, and stages each student's page. `done` is called after each.
     pub fn grade_all(&self, students: &[Student], done: &(dyn Fn() + Sync)) -> Result<Vec<Graded>> {
         let mut taken = HashSet::new();
-        let blanks = students.iter().map(|student| blank(student, students, &mut taken));
+        let mut namesakes: HashMap<&str, usize> = HashMap::new();
+        for student in students {
+            *namesakes.entry(&student.name).or_default() += 1;
+        }
+        let blanks =
+            students.iter().map(|student| blank(student, namesakes[student.name.as_str()], &mut taken));
         // The bridge hands out one at a time, so nobody queues behind a submission that hangs.
         let graded = blanks
             .enumerate()
@@ -99,45 +104,60 @@ impl Grader<'_> {
         Ok(graded.into_iter().map(|(_, graded)| graded).collect())
     }
 
-    /// Stages the files about the whole class.
-    pub fn summarise(&self, class: &[Graded], roster: Option<&Roster>) -> Result<Option<Import>> {
-        let import = roster.map(|roster| roster.import(class)).transpose()?;
+    /// Adds the files about the whole class, and moves everything into place.
+    pub fn publish(&self, class: &[Graded], roster: Option<&Roster>) -> Result<Published> {
+        let had_a_score = sheet::students_with_a_score(&self.output.path("grades.csv"));
+        let blanked: Vec<&Graded> = class
+            .iter()
+            .filter(|graded| graded.score.is_none() && had_a_score.contains(&sheet::as_text(&graded.label)))
+            .collect();
+        if let Some(graded) = blanked.iter().find(|graded| graded.standing == Standing::GraderError) {
+            bail!(
+                "the grader failed on {}, who already has a score, so the earlier results stay as they are. \
+                 Mend the cause, or choose another --out. It was: {}",
+                graded.label,
+                graded.note
+            );
+        }
+
+        let mut written = WrittenScores::read(self.output);
+        let import = roster.map(|roster| Import::new(roster, class, &mut written)).transpose()?;
         if let Some(import) = &import {
             self.output.stage("canvas.csv", &import.csv)?;
         }
         self.output.stage("grades.csv", &sheet::grades(class, self.rubric)?)?;
         self.output.stage("index.html", &pages::class(class, self.rubric, import.as_ref())?)?;
-        Ok(import)
+        interrupt::check()?;
+        written.save(self.output)?;
+        Ok(Published { kept: self.output.publish(!blanked.is_empty())?, import })
     }
 
     fn grade(&self, mut graded: Graded) -> Result<Graded> {
-        let source = graded.student.source().inspect_err(|reason| graded.note = format!("{reason:#}")).ok();
-        let report =
-            source.as_ref().map(|source| match Checker::build(self.toolchain, source, self.sandbox) {
-                Ok(mut checker) => checker.report(self.rubric),
-                Err(error) => Report::error(&error, self.rubric, Some(source)),
-            });
+        let found = graded.student.source();
+        let report = match &found {
+            Ok(source) => checklist::check(self.toolchain, source, self.sandbox, self.rubric),
+            Err(cause) => Report::without_a_game(cause, self.rubric),
+        };
         interrupt::check()?;
-        if let Some((source, report)) = source.as_ref().zip(report.as_ref()) {
-            let unbuilt = report.failed_to_build.then_some("it does not build");
-            graded.note = report.grader_error().or(unbuilt).unwrap_or_default().to_owned();
-            graded.standing = if report.score.is_some() { Standing::Graded } else { Standing::GraderError };
-            (graded.score, graded.source_hash) = (report.score, report.source_hash.clone());
-            graded.flag = lookalike::flag(source);
+        let source = found.ok();
+        let unbuilt = report.failed_to_build().then(|| "it does not build".to_owned());
+        graded.note = report.reason.clone().or(unbuilt).unwrap_or_default();
+        (graded.standing, graded.score) = (report.standing, report.score);
+        (graded.game, graded.source_hash) = (report.game.clone(), report.source_hash.clone());
+        if let Some(source) = &source {
+            graded.flag = Lookalike::of(source).map(Lookalike::words);
             let bare =
                 |result: &CheckResult| CheckResult { message: String::new(), failure: None, ..*result };
             graded.checks = report.checks.iter().map(bare).collect();
         }
         graded.note = text::one_line(&text::shortened(&graded.note, 600));
-        self.output
-            .stage(&graded.page, &pages::student(&graded, source.as_ref(), report.as_ref(), self.rubric)?)?;
+        self.output.stage(&graded.page, &pages::student(&graded, source.as_ref(), &report, self.rubric)?)?;
         Ok(graded)
     }
 }
 
 /// A student's entry before grading, with a page name that is safe and not yet `taken`.
-fn blank(student: &Student, class: &[Student], taken: &mut HashSet<String>) -> Graded {
-    let namesakes = class.iter().filter(|other| other.name == student.name).count();
+fn blank(student: &Student, namesakes: usize, taken: &mut HashSet<String>) -> Graded {
     let label = match &student.canvas_id {
         Some(id) if namesakes > 1 || student.name.is_empty() => {
             format!("{} ({id})", student.name).trim().to_owned()
@@ -157,11 +177,12 @@ fn blank(student: &Student, class: &[Student], taken: &mut HashSet<String>) -> G
     Graded {
         student: student.clone(),
         label: text::one_line(&label),
-        page: format!("students/{name}.html"),
+        page: format!("{PAGES}/{name}.html"),
         standing: Standing::NotGraded,
         score: None,
         note: String::new(),
         flag: None,
+        game: None,
         source_hash: None,
         checks: Vec::new(),
     }

@@ -19,6 +19,8 @@ pub struct Output {
     folder: PathBuf,
     /// The hash of each staged file, by its final name.
     staged: Mutex<BTreeMap<String, String>>,
+    /// The same for the last run.
+    earlier: BTreeMap<String, String>,
     _lock: File,
 }
 
@@ -32,14 +34,33 @@ impl Output {
             }
             _ = fs::remove_dir_all(folder.join(STAGING));
             fs::create_dir(folder.join(STAGING))?;
-            Ok(Self { folder: folder.to_owned(), staged: Mutex::default(), _lock: lock })
+            let ledger = fs::read(folder.join(LEDGER)).unwrap_or_default();
+            let earlier = serde_json::from_slice(&ledger).unwrap_or_default();
+            Ok(Self { folder: folder.to_owned(), staged: Mutex::default(), earlier, _lock: lock })
         };
         open().with_context(|| format!("cannot write to {}", folder.display()))
     }
 
     /// Whether a folder holds the results of an earlier run.
     pub fn is_results(folder: &Path) -> bool {
-        folder.join(LEDGER).is_file() && !folder.join("src").exists()
+        folder.join(LEDGER).is_file()
+    }
+
+    /// Whether a file's name is that of earlier results that were kept, such as `earlier.1.zip`.
+    pub fn is_archive(name: &str) -> bool {
+        let number = name.strip_prefix("earlier.").and_then(|rest| rest.strip_suffix(".zip"));
+        number.is_some_and(|number| number.parse::<u64>().is_ok())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.join(name)
+    }
+
+    /// A file of the last run's, unless somebody has changed it since.
+    pub fn read_untouched(&self, name: &str) -> Option<String> {
+        fs::read_to_string(self.path(name))
+            .ok()
+            .filter(|text| self.earlier.get(name) == Some(&files::sha256([text])))
     }
 
     pub fn stage(&self, name: &str, text: &str) -> Result<()> {
@@ -53,23 +74,19 @@ impl Output {
     }
 
     /// Moves everything into place. Returns where it has kept whatever would otherwise have been lost.
-    pub fn publish(mut self) -> Result<Vec<PathBuf>> {
-        let staged = std::mem::take(self.staged.get_mut().unwrap_or_else(|poison| poison.into_inner()));
+    /// The earlier results are kept if some of their files would go, or if the caller says that a score would.
+    pub fn publish(&self, loses_a_score: bool) -> Result<Vec<PathBuf>> {
+        let staged = std::mem::take(&mut *self.staged.lock().unwrap_or_else(|poison| poison.into_inner()));
         let ledger = self.folder.join(LEDGER);
-        let earlier: BTreeMap<String, String> =
-            fs::read(&ledger).ok().and_then(|json| serde_json::from_slice(&json).ok()).unwrap_or_default();
-        let untouched = |name: &String| {
-            fs::read(self.folder.join(name))
-                .is_ok_and(|bytes| earlier.get(name) == Some(&files::sha256([bytes])))
-        };
+        let untouched = |name: &String| self.read_untouched(name).is_some();
         self.stage(LEDGER, &serde_json::to_string(&staged)?)?;
 
         let inside =
             |name: &String| Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
-        let ours: Vec<&String> = earlier.keys().filter(|name| inside(name) && untouched(name)).collect();
+        let ours: Vec<&String> = self.earlier.keys().filter(|name| inside(name) && untouched(name)).collect();
         let stale: Vec<&String> = ours.iter().copied().filter(|name| !staged.contains_key(*name)).collect();
         let mut kept = Vec::new();
-        if !stale.is_empty() {
+        if loses_a_score || !stale.is_empty() {
             kept.push(self.archive(&ours).context("cannot keep the earlier results")?);
         }
         for name in staged.keys() {

@@ -1,9 +1,8 @@
 //! The class's page and each student's. The templates in `assets/pages` escape every value.
 
 use super::diagram::Diagram;
-use super::roster::Import;
-use super::{Graded, Standing};
-use crate::checklist::{Check, Report, Rubric, Status, VERSION};
+use super::{Graded, Import};
+use crate::checklist::{Check, Report, Rubric, Standing, Status, VERSION};
 use crate::student::submission::Source;
 use crate::support::text;
 use anyhow::Result;
@@ -22,17 +21,12 @@ struct StudentPage<'a> {
 }
 
 /// Nothing on this page comes from anyone else's submission.
-pub fn student(
-    graded: &Graded,
-    source: Option<&Source>,
-    report: Option<&Report>,
-    rubric: &Rubric,
-) -> Result<String> {
+pub fn student(graded: &Graded, source: Option<&Source>, report: &Report, rubric: &Rubric) -> Result<String> {
     let lines = |text: &str| text::printable(text).lines().map(String::from).collect();
     let files = source
         .iter()
         .flat_map(|source| source.files.iter().map(|(name, text)| (source.shown_name(name), lines(text))));
-    let report = report.filter(|report| report.score.is_some());
+    let report = Some(report).filter(|report| report.score.is_some());
     Ok(StudentPage { graded, report, files: files.collect(), rubric_hash: rubric.hash() }.render()?)
 }
 

@@ -1,45 +1,40 @@
-//! A Canvas gradebook export, and the file that Canvas imports in return.
+//! A Canvas gradebook export: who is in the course, and what the assignment's column holds.
 
-use super::sheet::as_text;
-use super::{Graded, Student};
 use crate::support::files::{self, MIB};
 use anyhow::{Context, Result, bail, ensure};
+use regex_lite::Regex;
+use std::collections::HashSet;
 use std::path::Path;
+use std::sync::LazyLock;
 use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
 
 /// The columns that say who a row is, in the order that Canvas requires.
-const WHO: [&str; 5] = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"];
-const NAME: usize = 0;
-const ID: usize = 1;
-const SIS_USER: usize = 2;
-const SIS_LOGIN: usize = 3;
-const SECTION: usize = 4;
+pub const WHO: [&str; 5] = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"];
+pub const NAME: usize = 0;
+pub const ID: usize = 1;
+pub const SIS_USER: usize = 2;
+pub const SIS_LOGIN: usize = 3;
+pub const SECTION: usize = 4;
 
 pub struct Roster {
-    /// Each student's cells under [`WHO`].
-    people: Vec<[String; 5]>,
-    has_sis: bool,
+    pub people: Vec<Person>,
+    pub has_sis: bool,
     /// The heading of the column to import into, with Canvas's ID for it if it exists already.
-    assignment: String,
-    is_new: bool,
-    max_score: f64,
+    pub assignment: String,
+    pub is_new: bool,
+    pub max_score: f64,
 }
 
-#[derive(Debug, Default)]
-pub struct Import {
-    pub csv: String,
-    pub rows: usize,
-    /// Which column they go to, in words.
-    pub destination: String,
-    /// Submissions that were matched with nobody, and why.
-    pub strangers: Vec<String>,
-    /// Students with no submission.
-    pub absent: Vec<String>,
+pub struct Person {
+    /// Their cells under [`WHO`].
+    pub who: [String; 5],
+    /// What Canvas holds for them in the assignment's column, as written.
+    pub score: String,
 }
 
 impl Roster {
     pub fn read(path: &Path, assignment: &str, max_score: f64) -> Result<Self> {
+        require_importable(assignment)?;
         let text = files::read_text(path, 32 * MIB)?;
         files::require_unicode(path, &text)?;
         let name = path.display();
@@ -69,18 +64,21 @@ impl Roster {
             "{name}:{heading_line}: two columns are called {assignment}. Give --assignment with the number in brackets"
         );
 
-        let mut people: Vec<[String; 5]> = Vec::new();
+        let column_index = existing.first().copied();
+        let title = column_index.map_or(assignment, |index| &heading[index]);
+        require_importable(title)?;
+
+        let (mut people, mut ids, mut worth_is_known) = (Vec::new(), HashSet::new(), false);
         for (line, row) in &rows[1..] {
             let cell =
                 |index: Option<usize>| index.and_then(|index| row.get(index)).cloned().unwrap_or_default();
             let mut person = columns.map(cell);
             if row.iter().any(|cell| letters(cell) == "pointspossible") {
-                let worth = cell(existing.first().copied()).replace(',', ".").parse().unwrap_or(max_score);
-                let advice = "Importing would change that, so change the assignment or the rubric first";
-                ensure!(
-                    worth == max_score,
-                    "{name}:{line}: {assignment} is worth {worth} points in Canvas and {max_score} in the rubric. {advice}"
-                );
+                if column_index.is_some() {
+                    require_worth(&cell(column_index), max_score)
+                        .with_context(|| format!("{name}:{line}: {assignment}"))?;
+                    worth_is_known = true;
+                }
                 continue;
             }
             if let (None, Some((last, first))) = (columns[NAME], split_name) {
@@ -96,107 +94,80 @@ impl Roster {
                         person[NAME]
                     )
                 }
-                id => ensure!(
-                    people.iter().all(|other| other[ID] != *id),
-                    "{name}:{line}: the ID {id} is on an earlier row too"
-                ),
+                id => ensure!(ids.insert(id.clone()), "{name}:{line}: the ID {id} is on an earlier row too"),
             }
-            people.push(person);
+            people.push(Person { who: person, score: cell(column_index) });
         }
         ensure!(!people.is_empty(), "{name}:{heading_line}: there are no students under this heading");
-        let assignment = existing.first().map_or(assignment, |&index| &heading[index]).to_owned();
+        ensure!(
+            worth_is_known || column_index.is_none(),
+            "{name}:{heading_line}: no Points Possible row says what {assignment} is worth. Use the file from Canvas's Grades > Export"
+        );
         Ok(Self {
             people,
             has_sis: columns[SIS_USER].or(columns[SIS_LOGIN]).is_some(),
-            assignment,
+            assignment: title.to_owned(),
             is_new: existing.is_empty(),
             max_score,
         })
     }
+}
 
-    /// The rows that a submission could be. A Canvas ID decides alone; anything else must match exactly.
-    fn candidates(&self, student: &Student) -> Vec<usize> {
-        let is = |person: &[String; 5]| match &student.canvas_id {
-            Some(id) => person[ID] == *id,
-            None => {
-                let by_number = [ID, SIS_USER, SIS_LOGIN]
-                    .iter()
-                    .any(|&at| person[at].eq_ignore_ascii_case(&student.name));
-                let first_name_first: String = person[NAME].rsplit(',').collect();
-                let name = letters(&student.name);
-                by_number
-                    || !name.is_empty()
-                        && [&person[NAME], &first_name_first].iter().any(|known| letters(known) == name)
-            }
-        };
-        (0..self.people.len()).filter(|&index| is(&self.people[index])).collect()
+/// Refuses a title that Canvas would not take for an assignment's. It drops such a column without a word.
+fn require_importable(title: &str) -> Result<()> {
+    static TOTAL: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new("(?:Current|Final) (?:Score|Points|Grade)|Override (?:Score|Grade|Status)")
+            .expect("the pattern is valid")
+    });
+    if let Some(words) = TOTAL.find(title) {
+        bail!(
+            "Canvas would not import a column called \"{title}\", because of the words \"{}\". Rename the assignment",
+            words.as_str()
+        );
     }
+    let mut taken = WHO.iter().chain(&["LastName", "FirstName", "Integration ID", "Root Account", ""]);
+    ensure!(
+        !taken.any(|heading| letters(heading) == letters(title)),
+        "\"{title}\" cannot be an assignment's title"
+    );
+    Ok(())
+}
 
-    /// Whether the numbers in the file names really are Canvas IDs. They are if most of those that are in
-    /// the roster come with a part of that student's name; the odd one may have changed theirs.
-    fn trusts_ids(&self, class: &[Graded]) -> bool {
-        let plain = |name: &str| {
-            letters(&name.nfd().filter(|letter| !is_combining_mark(*letter)).collect::<String>())
-        };
-        let agreement = class.iter().filter_map(|Graded { student, .. }| {
-            let person = self.people.iter().find(|person| Some(&person[ID]) == student.canvas_id.as_ref())?;
-            let name = plain(&student.name);
-            let mut parts = person[NAME].split([',', ' ', '-']).map(plain).filter(|part| part.len() > 1);
-            Some(if name.is_empty() || parts.any(|part| name.contains(&part)) { 1 } else { -1 })
-        });
-        agreement.sum::<i32>() >= 0
+fn require_worth(cell: &str, max_score: f64) -> Result<()> {
+    let worth = number(cell).with_context(|| {
+        format!("its Points Possible, `{cell}`, cannot be read. Write it as 1000 or 1000.00")
+    })?;
+    ensure!(
+        same_points(worth, max_score),
+        "it is worth {worth} points in Canvas and {max_score} in the rubric. Importing would change that, so \
+         change the assignment or the rubric first"
+    );
+    Ok(())
+}
+
+/// A number as Canvas writes it for any country: 1,000.50, 1.000,50 or 1 000,50. There is none in
+/// `1,000`, which is a thousand in one country and one in the next.
+pub fn number(cell: &str) -> Option<f64> {
+    static FORMS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
+        [
+            r"^-?[1-9]\d{0,2}[.,]\d{3}$",
+            r"^-?\d+(?:[.,]\d+)?$",
+            r"^-?\d{1,3}(?:(?:,\d{3})+\.|(?:\.\d{3})+,)\d+$",
+        ]
+        .map(|pattern| Regex::new(pattern).expect("the pattern is valid"))
+    });
+    let [ambiguous, plain, grouped] = &*FORMS;
+    let cell = cell.replace([' ', '\u{a0}', '\u{202f}', '\'', '’'], "");
+    if ambiguous.is_match(&cell) || !plain.is_match(&cell) && !grouped.is_match(&cell) {
+        return None;
     }
+    let (whole, fraction) = cell.rsplit_once(['.', ',']).unwrap_or((&cell, "0"));
+    format!("{}.{fraction}", whole.replace(['.', ','], "")).parse().ok()
+}
 
-    /// An import overwrites scores, so it holds only students who were both matched and graded.
-    pub fn import(&self, class: &[Graded]) -> Result<Import> {
-        let who: &[usize] =
-            if self.has_sis { &[NAME, ID, SIS_USER, SIS_LOGIN, SECTION] } else { &[NAME, ID, SECTION] };
-        let mut csv = csv::Writer::from_writer(Vec::new());
-        let mut write = |cells: [&str; 5], last: &str| {
-            csv.write_record(who.iter().map(|&at| as_text(cells[at])).chain([as_text(last)]))
-        };
-        write(WHO, &self.assignment)?;
-        write(["Points Possible", "", "", "", ""], &self.max_score.to_string())?;
-
-        let candidates: Vec<Vec<usize>> =
-            class.iter().map(|graded| self.candidates(&graded.student)).collect();
-        let claims = |row: usize| candidates.iter().filter(|rows| rows.contains(&row)).count();
-        let advice = if self.is_new {
-            ", which is not in the roster: Canvas will offer to create it. --assignment names another"
-        } else {
-            ""
-        };
-        let mut import =
-            Import { destination: format!("\"{}\"{advice}", self.assignment), ..Import::default() };
-        let trusts_ids = self.trusts_ids(class);
-        for (graded, rows) in class.iter().zip(&candidates) {
-            let trouble = match rows[..] {
-                [] => "not in the roster".to_owned(),
-                [row] if claims(row) > 1 => {
-                    format!("another submission also matches {}", self.people[row][NAME])
-                }
-                [row] if graded.student.canvas_id.is_some() && !trusts_ids => {
-                    format!(
-                        "its file has the ID of {}, but the names do not look like Canvas's",
-                        self.people[row][NAME]
-                    )
-                }
-                [row] => {
-                    if let Some(score) = graded.score {
-                        write(self.people[row].each_ref().map(String::as_str), &score.to_string())?;
-                        import.rows += 1;
-                    }
-                    continue;
-                }
-                _ => format!("matches {} students in the roster", rows.len()),
-            };
-            import.strangers.push(format!("{}: {trouble}", graded.label));
-        }
-        let absent = self.people.iter().enumerate().filter(|&(row, _)| claims(row) == 0);
-        import.absent = absent.map(|(_, person)| format!("{} (ID {})", person[NAME], person[ID])).collect();
-        import.csv = String::from_utf8(csv.into_inner()?)?;
-        Ok(import)
-    }
+/// Canvas exports two decimals.
+pub fn same_points(first: f64, second: f64) -> bool {
+    (first - second).abs() < 0.0051
 }
 
 /// Each row's line number and trimmed cells.
@@ -219,12 +190,30 @@ fn column(heading: &[String], title: &str) -> Option<usize> {
 }
 
 /// A name without its case, spaces and punctuation. Accents stay: they can tell two people apart.
-fn letters(name: &str) -> String {
+pub fn letters(name: &str) -> String {
     name.nfc().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
 /// "Pong Lab" from "Pong Lab (1234)".
-fn without_id(heading: &str) -> &str {
+pub fn without_id(heading: &str) -> &str {
     let split = heading.strip_suffix(')').and_then(|rest| rest.rsplit_once(" ("));
     split.filter(|(_, id)| id.parse::<u64>().is_ok()).map_or(heading, |(title, _)| title)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::number;
+
+    #[test]
+    fn numbers_are_read_for_any_country_or_not_at_all() {
+        for written in
+            ["1000.5", "1000,50", "1,000.50", "1.000,50", "1 000,50", "1\u{202f}000,50", "1'000.50"]
+        {
+            assert_eq!(number(written), Some(1000.5), "{written}");
+        }
+        assert_eq!((number("100"), number("0.125")), (Some(100.0), Some(0.125)));
+        for written in ["", "1,000", "1.000", "1,00.0", "N/A", "EX", "NaN", "1e3", "95%"] {
+            assert_eq!(number(written), None, "{written}");
+        }
+    }
 }

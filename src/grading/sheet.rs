@@ -4,6 +4,8 @@ use super::Graded;
 use crate::checklist::{Rubric, VERSION};
 use crate::support::text;
 use anyhow::Result;
+use std::collections::HashSet;
+use std::path::Path;
 
 pub fn grades(class: &[Graded], rubric: &Rubric) -> Result<String> {
     // Without the byte order mark, Excel garbles accented names.
@@ -11,8 +13,18 @@ pub fn grades(class: &[Graded], rubric: &Rubric) -> Result<String> {
         .terminator(csv::Terminator::CRLF)
         .from_writer("\u{feff}".as_bytes().to_vec());
     let ids = rubric.checks.iter().map(|(check, _)| check.id);
-    let extras =
-        ["status", "note", "flag", "late", "canvas_id", "page", "version", "rubric_hash", "source_hash"];
+    let extras = [
+        "status",
+        "note",
+        "flag",
+        "late",
+        "canvas_id",
+        "page",
+        "version",
+        "rubric_hash",
+        "source_hash",
+        "game",
+    ];
     csv.write_record(["student", "score", "max_score"].into_iter().chain(ids).chain(extras))?;
 
     let (max_score, rubric_hash) = (rubric.max_score(), rubric.hash());
@@ -32,11 +44,20 @@ pub fn grades(class: &[Graded], rubric: &Rubric) -> Result<String> {
             VERSION,
             &rubric_hash,
             graded.source_hash.as_deref().unwrap_or_default(),
+            graded.game.as_deref().unwrap_or_default(),
         ];
         let opening = [as_text(&graded.label), number(graded.score), max_score.to_string()];
         csv.write_record(opening.into_iter().chain(checks).chain(extras.map(as_text)))?;
     }
     Ok(String::from_utf8(csv.into_inner()?)?)
+}
+
+/// The first cell of each row of an earlier `grades.csv` that has a score.
+pub fn students_with_a_score(path: &Path) -> HashSet<String> {
+    let Ok(reader) = csv::ReaderBuilder::new().flexible(true).from_path(path) else { return HashSet::new() };
+    let scored =
+        reader.into_records().flatten().filter(|row| row.get(1).is_some_and(|score| !score.is_empty()));
+    scored.map(|row| row[0].to_owned()).collect()
 }
 
 /// A cell that a spreadsheet shows and never runs as a formula, also where it splits on semicolons.

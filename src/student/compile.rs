@@ -1,15 +1,15 @@
 //! Builds a student's source into a program, with messages that point at their own files.
 
 use super::Toolchain;
-use crate::student::sandbox::{Guarded, Job, Limits, Overrun, Sandbox, TICK, Watchdog};
+use crate::student::sandbox::{Guarded, Job, Limits, Overrun, Reach, Sandbox, TICK, Watchdog};
 use crate::student::submission::Source;
 use crate::support::files::{self, MIB};
-use crate::support::text;
-use anyhow::{Context, Result, bail};
+use crate::support::{interrupt, text};
+use anyhow::{Context, Result, anyhow, bail};
 use regex_lite::{Captures, Regex};
 use serde::Deserialize;
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Stdio;
 use std::sync::{LazyLock, mpsc};
 use std::time::Duration;
@@ -19,6 +19,8 @@ const ENTRY: &str = include_str!("../../assets/runtime/entry.rs");
 const LIMITS: Limits =
     Limits { cpu: Duration::from_secs(8), asleep: Duration::MAX, memory: Job::Compiler.max_memory() };
 const MOST_MESSAGES: usize = 20;
+/// How often a build is tried while the cache is being damaged and mended under it.
+const ATTEMPTS: usize = 4;
 
 const CONTRACT: &str =
     "must define `pub struct Game`, with `pub fn new(setup: &Setup) -> Self` and `impl Playable for Game`";
@@ -39,11 +41,21 @@ pub struct Program {
     pub sandbox: Sandbox,
     pub purpose: Purpose,
     pub warnings: Vec<String>,
+    /// Where the libraries are that it loads when it starts, apart from the usual places.
+    pub library_folders: Vec<PathBuf>,
 }
 
 /// Why a student's game does not build: the compiler's errors, with their own names for their files.
 #[derive(Clone, Debug, PartialEq)]
-pub struct BuildFailure(pub String);
+pub struct BuildFailure {
+    pub errors: Vec<String>,
+}
+
+impl std::fmt::Display for BuildFailure {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(out, "{}", self.errors.join("\n\n"))
+    }
+}
 
 /// One message of the compiler's.
 #[derive(Deserialize)]
@@ -77,7 +89,36 @@ struct Span {
 
 impl Program {
     /// The outer error is the grader's trouble. The inner one is the student's.
+    ///
+    /// A failure is the student's only if the libraries were whole throughout, and the starter builds.
     pub fn build(
+        toolchain: &Toolchain,
+        source: &Source,
+        sandbox: Sandbox,
+        purpose: Purpose,
+    ) -> Result<Result<Self, BuildFailure>> {
+        let Toolchain { compiler, libraries, .. } = toolchain;
+        let mut trouble = anyhow!("the cache keeps changing while games are built");
+        for _ in 0..ATTEMPTS {
+            let before = libraries.inventory();
+            let attempt = Self::compile(toolchain, source, sandbox, purpose);
+            if let Ok(Ok(_)) = attempt {
+                return attempt;
+            }
+            interrupt::check()?;
+            let control = Self::compile(toolchain, &Source::starter(), sandbox, purpose);
+            match (libraries.ensure(compiler, &|_| {}), control) {
+                (Err(error), _) => trouble = error,
+                (Ok(now), _) if before.as_ref() != Some(&now) => {}
+                (Ok(_), Ok(Ok(_))) => return attempt,
+                (Ok(_), Ok(Err(failure))) => bail!("even the starter does not build here:\n{failure}"),
+                (Ok(_), Err(error)) => return Err(error),
+            }
+        }
+        Err(trouble)
+    }
+
+    fn compile(
         toolchain: &Toolchain,
         source: &Source,
         sandbox: Sandbox,
@@ -86,11 +127,18 @@ impl Program {
         let folder = sandbox.scratch()?;
         let sources = source.files.iter().map(|(name, text)| (name.as_str(), text.as_str()));
         files::write_new(&folder.path().join("src"), sources.chain([("main.rs", ENTRY)]))?;
-        let mut program = Self { folder, source: source.clone(), sandbox, purpose, warnings: Vec::new() };
+        let mut program = Self {
+            folder,
+            source: source.clone(),
+            sandbox,
+            purpose,
+            warnings: Vec::new(),
+            library_folders: toolchain.linker.libraries.clone(),
+        };
 
         let (succeeded, output) = match program.run_compiler(toolchain)? {
             Ok(finished) => finished,
-            Err(overrun) => return Ok(Err(BuildFailure(overrun.to_owned()))),
+            Err(overrun) => return Ok(Err(BuildFailure { errors: vec![overrun.to_owned()] })),
         };
         let diagnostics: Vec<Diagnostic> =
             output.lines().filter_map(|line| serde_json::from_str(line).ok()).collect();
@@ -118,7 +166,7 @@ impl Program {
                 text::shortened(&lines.join("\n"), 1500)
             );
         }
-        Ok(Err(BuildFailure(errors.join("\n\n"))))
+        Ok(Err(BuildFailure { errors }))
     }
 
     pub fn executable(&self) -> PathBuf {
@@ -136,10 +184,14 @@ impl Program {
 
     /// Whether it succeeded and what it said, or which limit it ran into.
     fn run_compiler(&self, toolchain: &Toolchain) -> Result<Result<(bool, String), &'static str>> {
-        let readable: [&Path; 3] =
-            [&toolchain.compiler.rustc, &toolchain.compiler.sysroot.join("lib"), &toolchain.libraries.folder];
-        let mut rustc =
-            self.sandbox.command(Job::Compiler, &toolchain.compiler.rustc, self.folder.path(), &readable)?;
+        let Toolchain { compiler, linker, libraries } = toolchain;
+        let ours = vec![compiler.rustc.clone(), compiler.sysroot.join("lib"), libraries.folder.clone()];
+        let readable = [ours, linker.programs.clone(), linker.libraries.clone()].concat();
+        let reach = Reach { readable, ..Reach::default() };
+        let mut rustc = self.sandbox.command(Job::Compiler, &compiler.rustc, self.folder.path(), &reach)?;
+        if self.sandbox.is_guarded() {
+            rustc.env("PATH", linker.search_path());
+        }
         rustc.args(["src/main.rs", "--edition=2024", "--crate-name=game", "--error-format=json"]);
         rustc.args(match self.purpose {
             Purpose::Check => ["-Cstrip=symbols", "-Ccodegen-units=1"],

@@ -7,10 +7,14 @@ use super::starter;
 use super::toolchain::{Compiler, output};
 use crate::support::files;
 use anyhow::{Context, Result};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 use std::fs::{self, File};
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Mutex;
+use std::time::SystemTime;
 
 /// The Cargo project that they are built from, but for `lab`.
 const PROJECT: &[(&str, &str)] = &[
@@ -32,9 +36,19 @@ const PROJECT: &[(&str, &str)] = &[
 const LINKED: [(&str, &str); 3] =
     [("glam", "libglam.rlib"), ("pong_runtime", "libpong_runtime.rlib"), ("std", "libpong_std.rlib")];
 
+/// The file that says what the others should hold.
+const INVENTORY: &str = "inventory.json";
+
 #[derive(Clone, Debug)]
 pub struct Libraries {
     pub folder: PathBuf,
+}
+
+/// One build of the libraries. Two of these are equal only if nothing was rebuilt between them.
+#[derive(Deserialize, Serialize, PartialEq)]
+pub struct Inventory {
+    built: SystemTime,
+    checksums: BTreeMap<String, u32>,
 }
 
 impl Libraries {
@@ -44,21 +58,33 @@ impl Libraries {
         Self { folder: cache.join(&files::sha256(texts)[..16]) }
     }
 
-    /// Builds them unless they are there already, telling `progress` about each slow step.
-    pub fn ensure(&self, compiler: &Compiler, progress: &dyn Fn(&str)) -> Result<()> {
-        if self.are_whole() {
-            return Ok(());
+    /// Builds them unless they are there and undamaged, telling `progress` about each slow step.
+    pub fn ensure(&self, compiler: &Compiler, progress: &dyn Fn(&str)) -> Result<Inventory> {
+        if let Some(inventory) = self.verified() {
+            return Ok(inventory);
         }
+        // The lock file keeps other programs out. It can be deleted with the cache, so our threads need more.
+        static ONE_THREAD: Mutex<()> = Mutex::new(());
+        let _turn = ONE_THREAD.lock();
         let cache = self.folder.with_file_name("");
-        let lock = File::create(cache.join("lock")).with_context(|| unusable(&cache))?;
+        let lock = fs::create_dir_all(&cache).and_then(|()| File::create(cache.join("lock")));
+        let lock = lock.with_context(|| unusable(&cache))?;
         if lock.try_lock().is_err() {
             progress("Waiting for another pong to finish the first build");
             lock.lock().with_context(|| unusable(&cache))?;
         }
-        if !self.are_whole() {
-            self.build(compiler, progress).context("cannot build the libraries that a game needs")?;
+        if let Some(inventory) = self.verified() {
+            return Ok(inventory);
         }
-        Ok(())
+        if self.folder.exists() {
+            progress("The cache is damaged, and will be built again");
+        }
+        self.build(compiler, progress).context("cannot build the libraries that a game needs")
+    }
+
+    /// What the cache says that it holds, without looking whether that is true.
+    pub fn inventory(&self) -> Option<Inventory> {
+        serde_json::from_slice(&fs::read(self.folder.join(INVENTORY)).ok()?).ok()
     }
 
     /// Makes them known to a `rustc` command.
@@ -69,12 +95,15 @@ impl Libraries {
         }
     }
 
-    fn are_whole(&self) -> bool {
-        LINKED.iter().all(|(_, file)| self.folder.join(file).metadata().is_ok_and(|file| file.len() > 0))
+    fn verified(&self) -> Option<Inventory> {
+        let is_whole = |(file, expected): (&String, &u32)| {
+            checksum(&self.folder.join(file)).is_ok_and(|found| found == *expected)
+        };
+        self.inventory().filter(|inventory| inventory.checksums.iter().all(is_whole))
     }
 
     /// Builds beside the final folder and renames, so that nobody ever sees half of them.
-    fn build(&self, compiler: &Compiler, progress: &dyn Fn(&str)) -> Result<()> {
+    fn build(&self, compiler: &Compiler, progress: &dyn Fn(&str)) -> Result<Inventory> {
         let project = self.folder.with_extension("partial");
         for stale in [&project, &self.folder] {
             _ = fs::remove_dir_all(stale);
@@ -98,18 +127,34 @@ impl Libraries {
 
         let finished = project.join("finished");
         fs::create_dir(&finished)?;
+        let mut inventory = Inventory { built: SystemTime::now(), checksums: BTreeMap::new() };
         for Artifact { target, filenames } in messages.lines().flat_map(serde_json::from_str) {
             for file in filenames.iter().filter(|file| file.extension().is_some_and(|end| end == "rlib")) {
-                fs::copy(file, finished.join(format!("lib{}.rlib", target.name)))?;
+                let name = format!("lib{}.rlib", target.name);
+                fs::copy(file, finished.join(&name))?;
+                inventory.checksums.insert(name, checksum(file)?);
             }
         }
+        fs::write(finished.join(INVENTORY), serde_json::to_vec(&inventory)?)?;
         fs::rename(&finished, &self.folder)?;
-        Ok(fs::remove_dir_all(&project)?)
+        _ = fs::remove_dir_all(&project);
+        Ok(inventory)
     }
 }
 
 pub fn unusable(cache: &Path) -> String {
     format!("cannot use the cache at {}. PONG_CACHE_DIR moves it", cache.display())
+}
+
+fn checksum(path: &Path) -> Result<u32> {
+    let (mut file, mut hasher) =
+        (BufReader::with_capacity(1 << 16, File::open(path)?), crc32fast::Hasher::new());
+    while let chunk @ [_, ..] = file.fill_buf()? {
+        hasher.update(chunk);
+        let length = chunk.len();
+        file.consume(length);
+    }
+    Ok(hasher.finalize())
 }
 
 fn sources() -> impl Iterator<Item = (&'static str, &'static str)> {

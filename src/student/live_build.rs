@@ -1,6 +1,5 @@
 //! A student's game that is built again whenever they save it.
 
-use super::BuildFailure;
 use super::{Program, Purpose, Toolchain};
 use crate::student::sandbox::Sandbox;
 use crate::student::submission::Source;
@@ -24,15 +23,16 @@ pub struct LiveBuild {
 
 impl LiveBuild {
     /// Builds the game once now. Later builds happen in the background.
-    pub fn open(source: Source, path: &Path, toolchain: Toolchain) -> Result<Self> {
+    pub fn open(source: Source, path: &Path, toolchain: Toolchain, sandbox: Sandbox) -> Result<Self> {
         let code = |source| Source { readme: None, ..source };
         let source = code(source);
-        let build = compile(&toolchain, &source)?;
+        let build = compile(&toolchain, &source, sandbox)?;
         let watched = path.to_owned();
         let read = move || Source::load(&watched).map(code).map_err(|error| format!("{error:#}"));
         let saves = Watch::start(Ok(source), read, move |source| {
-            let build =
-                source.and_then(|source| compile(&toolchain, &source).map_err(|error| format!("{error:#}")));
+            let build = source.and_then(|source| {
+                compile(&toolchain, &source, sandbox).map_err(|error| format!("{error:#}"))
+            });
             build.unwrap_or_else(Build::Failed)
         });
         Ok(Self { path: path.to_owned(), build, saves })
@@ -44,11 +44,10 @@ impl LiveBuild {
     }
 }
 
-/// Playing is the student's own code on their own machine, so it is not confined.
-fn compile(toolchain: &Toolchain, source: &Source) -> Result<Build> {
-    let built = Program::build(toolchain, source, Sandbox::default(), Purpose::Play)?;
+fn compile(toolchain: &Toolchain, source: &Source, sandbox: Sandbox) -> Result<Build> {
+    let built = Program::build(toolchain, source, sandbox, Purpose::Play)?;
     Ok(match built {
         Ok(program) => Build::Built(Arc::new(program)),
-        Err(BuildFailure(errors)) => Build::Failed(errors),
+        Err(failure) => Build::Failed(failure.to_string()),
     })
 }

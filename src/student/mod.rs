@@ -7,8 +7,10 @@
 pub mod child;
 mod compile;
 mod libraries;
+mod linker;
 mod live_build;
 mod process;
+mod project;
 mod remote;
 pub mod sandbox;
 pub mod starter;
@@ -16,6 +18,7 @@ pub mod submission;
 mod toolchain;
 
 pub use compile::{BuildFailure, Program, Purpose};
+pub use linker::Linker;
 pub use live_build::{Build, LiveBuild};
 pub use process::{Fault, GameProcess, Stop};
 pub use remote::Remote;

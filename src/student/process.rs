@@ -1,8 +1,9 @@
 //! One run of a student's program: sending it requests, and saying what happened if it stops answering.
 
 use super::child::wire::{self, Method, Reply, Request};
+use super::project::LentProject;
 use super::{Program, Purpose};
-use crate::student::sandbox::{Guarded, Job, Limits, Overrun, TICK, Watchdog};
+use crate::student::sandbox::{Guarded, Job, Limits, Overrun, Reach, TICK, Watchdog};
 use crate::support::text;
 use anyhow::{Context, anyhow};
 use std::collections::VecDeque;
@@ -60,6 +61,7 @@ struct Log {
 pub struct GameProcess {
     // The child must be gone before its folder is removed, so it is dropped first.
     child: Guarded,
+    _lent: Option<LentProject>,
     _scratch: TempDir,
     program: Arc<Program>,
     replies: Receiver<io::Result<Reply>>,
@@ -72,8 +74,20 @@ impl GameProcess {
     /// Starts the program. Its replies may take `patience` in all, until that is renewed.
     pub fn start(program: &Arc<Program>, patience: Duration) -> anyhow::Result<Self> {
         let (scratch, executable) = (program.sandbox.scratch()?, program.executable());
-        let mut command = program.sandbox.command(Job::Game, &executable, scratch.path(), &[&executable])?;
         let live = program.purpose == Purpose::Play;
+        let mut reach = Reach { readable: program.library_folders.clone(), ..Reach::default() };
+        reach.readable.push(executable.clone());
+        let (lent, folder) = match &program.source.project {
+            Some(project) if live && program.sandbox.guards_files => {
+                let lent = LentProject::lend(project, scratch.path().join("project"), &mut reach)?;
+                let stand_in = lent.stand_in.clone();
+                (Some(lent), stand_in)
+            }
+            Some(project) if live => (None, project.clone()),
+            _ => (None, scratch.path().to_owned()),
+        };
+        let mut command = program.sandbox.command(Job::Game, &executable, scratch.path(), &reach)?;
+        command.current_dir(folder);
         command.args(live.then_some(super::child::REAL_CLOCK));
         let started = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
         let mut child = Guarded(started.context("cannot start the game")?);
@@ -90,14 +104,23 @@ impl GameProcess {
             }
         });
         let pipe = child.0.stderr.take().context("the game has no log")?;
+        let echo = live.then_some(if program.sandbox.is_guarded() { Echo::AsText } else { Echo::AsItIs });
         let (sender, log_ending) = mpsc::channel();
-        std::thread::spawn(move || sender.send(read_log(pipe, live)));
+        std::thread::spawn(move || sender.send(read_log(pipe, echo)));
 
         // A virus scanner may hold up a new program for seconds, which is not the student's doing.
         let watchdog = Watchdog::new(&child.0, limits(Duration::from_secs(60)));
         let program = program.clone();
-        let mut process =
-            Self { child, _scratch: scratch, program, replies, log_ending, log: Log::default(), watchdog };
+        let mut process = Self {
+            child,
+            _lent: lent,
+            _scratch: scratch,
+            program,
+            replies,
+            log_ending,
+            log: Log::default(),
+            watchdog,
+        };
         match process.next_reply(Method::New) {
             Ok(_) => process.renew_patience(patience),
             Err(Stop::Error(error)) => return Err(error),
@@ -243,14 +266,28 @@ fn limits(patience: Duration) -> Limits {
     Limits { cpu: patience, asleep: patience, memory: Job::Game.max_memory() }
 }
 
-fn read_log(mut pipe: ChildStderr, echo: bool) -> Log {
+/// How what a game prints is passed on to our terminal.
+#[derive(Clone, Copy)]
+enum Echo {
+    AsItIs,
+    /// Without the codes that a terminal would obey.
+    AsText,
+}
+
+fn read_log(mut pipe: ChildStderr, echo: Option<Echo>) -> Log {
     let (mut tail, mut bytes, mut chunk) = (VecDeque::new(), 0, [0; 16 * 1024]);
     while let Ok(length @ 1..) = pipe.read(&mut chunk) {
-        if echo {
-            _ = io::stdout().write_all(&chunk[..length]).and_then(|()| io::stdout().flush());
+        let printed = &chunk[..length];
+        match echo {
+            Some(Echo::AsItIs) => _ = io::stdout().write_all(printed),
+            Some(Echo::AsText) => {
+                _ = write!(io::stdout(), "{}", text::printable(&String::from_utf8_lossy(printed)))
+            }
+            None => {}
         }
+        _ = io::stdout().flush();
         bytes += length;
-        tail.extend(&chunk[..length]);
+        tail.extend(printed);
         tail.drain(..tail.len().saturating_sub(LOG_TAIL));
         // Waking for each of `dbg!`'s many tiny writes would be charged to the game's CPU time.
         if length < chunk.len() {

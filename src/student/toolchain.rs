@@ -1,5 +1,6 @@
-//! All that it takes to build a student's game: the compiler, and the libraries to link it with.
+//! All that it takes to build a student's game: the compiler, the linker, and the libraries to link it with.
 
+use super::Linker;
 use super::libraries::{Libraries, unusable};
 use anyhow::{Context, Result, ensure};
 use std::fs;
@@ -9,23 +10,18 @@ use std::process::{Command, Stdio};
 #[derive(Clone, Debug)]
 pub struct Toolchain {
     pub compiler: Compiler,
+    pub linker: Linker,
     pub libraries: Libraries,
 }
 
 impl Toolchain {
-    pub fn cache_folder() -> Result<PathBuf> {
-        let cache = std::env::var_os("PONG_CACHE_DIR").map(PathBuf::from);
-        let cache = cache.or_else(|| Some(dirs::cache_dir()?.join("pong-lab")));
-        Ok(std::path::absolute(cache.context("there is no cache folder. Set PONG_CACHE_DIR")?)?)
-    }
-
     /// Finds the compiler and fills the cache if need be, telling `progress` about each slow step.
     pub fn prepare(cache: &Path, progress: &dyn Fn(&str)) -> Result<Self> {
         fs::create_dir_all(cache).with_context(|| unusable(cache))?;
         let compiler = Compiler::find(cache)?;
         let libraries = Libraries::locate(cache, &compiler);
         libraries.ensure(&compiler, progress)?;
-        Ok(Self { compiler, libraries })
+        Ok(Self { compiler, linker: Linker::find(), libraries })
     }
 }
 

@@ -3,8 +3,8 @@
 use anyhow::{Context, Result, bail, ensure};
 use sha2::{Digest, Sha256};
 use std::fs::{self, File};
-use std::io::{BufRead, BufReader, Read, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
+use std::path::{Component, Path, PathBuf};
 
 pub const MIB: u64 = 1 << 20;
 
@@ -35,7 +35,7 @@ pub fn require_unicode(path: &Path, text: &str) -> Result<()> {
 }
 
 /// Replaces a file in one step: after a crash it holds the old text or the new, never a part.
-pub fn write_whole(path: &Path, text: &str) -> Result<()> {
+pub fn write_whole(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     let write = || -> Result<()> {
         // Through a link, the file to replace is the one that it points at.
         let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
@@ -46,12 +46,26 @@ pub fn write_whole(path: &Path, text: &str) -> Result<()> {
             ensure!(!old.permissions().readonly(), "it is read-only");
             file.as_file().set_permissions(old.permissions())?;
         }
-        file.write_all(text.as_bytes())?;
+        file.write_all(contents.as_ref())?;
         file.as_file().sync_all()?;
         file.persist(&path).map_err(|failure| failure.error)?;
         Ok(())
     };
     write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// The path without links or `..`, also if its last parts do not exist yet.
+pub fn resolved(path: &Path) -> Result<PathBuf> {
+    let mut resolved = PathBuf::new();
+    for part in std::path::absolute(path)?.components() {
+        if part == Component::ParentDir {
+            resolved.pop();
+        } else {
+            resolved.push(part);
+        }
+        resolved = resolved.canonicalize().unwrap_or(resolved);
+    }
+    Ok(resolved)
 }
 
 /// `scores.1.toml` for `scores.toml`, or the first such name that is free.
@@ -81,11 +95,14 @@ pub fn create_output(path: &Path, heading: &str) -> Result<File> {
             );
             keep_aside(path)?;
         }
-        let mut file = File::create(path)?;
-        writeln!(file, "{heading}")?;
-        Ok(file)
+        Ok(fill(File::create(path)?, path, &format!("{heading}\n"))?)
     };
     create().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Whether an error means that there is no room left on the disk.
+pub fn is_full(error: &io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge)
 }
 
 /// A fingerprint of some texts, in hexadecimal.
@@ -106,9 +123,19 @@ pub fn write_new<'a>(
     files.into_iter().try_for_each(|(name, text)| {
         let path = folder.join(name);
         fs::create_dir_all(path.parent().unwrap_or(folder))
-            .and_then(|()| File::create_new(&path)?.write_all(text.as_bytes()))
+            .and_then(|()| fill(File::create_new(&path)?, &path, text))
+            .map(drop)
             .with_context(|| format!("cannot write {}", path.display()))
     })
+}
+
+/// Writes the text of a file that was just created. If that fails the file goes, or it would block the next try.
+fn fill(mut file: File, path: &Path, text: &str) -> io::Result<File> {
+    let Err(error) = file.write_all(text.as_bytes()) else { return Ok(file) };
+    if path.symlink_metadata().is_ok_and(|created| created.is_file()) {
+        _ = fs::remove_file(path);
+    }
+    Err(error)
 }
 
 #[cfg(test)]

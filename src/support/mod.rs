@@ -3,6 +3,7 @@
 //! Start with `files.rs`, through which every user's file is read and written.
 
 pub mod files;
+pub mod folders;
 pub mod interrupt;
 pub mod text;
 pub mod toml_file;

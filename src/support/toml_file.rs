@@ -53,6 +53,18 @@ impl TomlFile {
         T::deserialize(toml::de::Deserializer::from(table)).map_err(|error| self.explain(&error, keys))
     }
 
+    /// Refuses a name or a description with letters that were lost in reading. In a comment they do no harm.
+    pub fn require_readable_text(&self) -> Result<()> {
+        let Ok(table) = self.table() else { return Ok(()) };
+        for key in PROSE {
+            let text =
+                table.get_ref().get(key).and_then(|value| value.get_ref().as_str()).unwrap_or_default();
+            let cause = "this line is not UTF-8, but perhaps Latin-1 or ANSI. Save the file as UTF-8";
+            self.require(!text.contains(char::REPLACEMENT_CHARACTER), key, cause)?;
+        }
+        Ok(())
+    }
+
     /// An error on the line of a dotted key such as `balls.0.size`, or as near as the file gets.
     pub fn error(&self, key: &str, cause: impl Display) -> Error {
         let Ok(table) = self.table() else { return self.error_at_byte(0, cause) };

@@ -9,6 +9,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::time::{Duration, Instant};
+use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System, UpdateKind};
 use tempfile::TempDir;
 
 pub const PONG: &str = env!("CARGO_BIN_EXE_pong");
@@ -67,10 +68,19 @@ impl Desk {
     }
 
     pub fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(PONG);
-        command.args(arguments).current_dir(self.0.path()).stdin(Stdio::null());
-        command.env("PONG_CACHE_DIR", cache()).env("TMPDIR", self.path(".tmp"));
-        command.env("XDG_CONFIG_HOME", self.path(".config")).env("XDG_DATA_HOME", self.path(".data"));
+        let mut command = self.shell(PONG);
+        command.args(arguments);
+        command
+    }
+
+    /// Any program, with the surroundings that pong gets here, and pong's path in `PONG`.
+    pub fn shell(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command.env("PONG", PONG).current_dir(self.0.path()).stdin(Stdio::null());
+        command.env("PONG_CACHE_DIR", cache());
+        // The second is the one that Windows reads.
+        command.env("TMPDIR", self.path(".tmp")).env("TMP", self.path(".tmp"));
+        command.env("PONG_CONFIG_DIR", self.path(".config")).env("PONG_DATA_DIR", self.path(".data"));
         for name in ["DISPLAY", "WAYLAND_DISPLAY", "NO_COLOR", "CLICOLOR_FORCE", "CI"] {
             command.env_remove(name);
         }
@@ -90,9 +100,13 @@ impl Desk {
 
     /// The processes that are still running from this desk's scratch folders.
     pub fn stragglers(&self) -> Vec<PathBuf> {
-        let processes = fs::read_dir("/proc").into_iter().flatten().flatten();
-        let folders = processes.filter_map(|process| fs::read_link(process.path().join("cwd")).ok());
-        folders.filter(|folder| folder.starts_with(self.path(".tmp"))).collect()
+        let mut system = System::new().unwrap();
+        let wanted = ProcessRefreshKind::nothing().without_tasks().with_cwd(UpdateKind::Always);
+        system.refresh_processes_specifics(ProcessesToUpdate::All, true, wanted);
+        // The desk's name is unique, and systems differ on how they spell the folders above it.
+        let scratch = Path::new(self.0.path().file_name().unwrap()).join(".tmp").display().to_string();
+        let folders = system.processes().values().filter_map(|process| process.cwd());
+        folders.filter(|folder| folder.display().to_string().contains(&scratch)).map(Path::to_owned).collect()
     }
 }
 

@@ -4,25 +4,7 @@ use crate::common::{Desk, MODEL, REPO, Ran, edit, eventually};
 use crate::solutions::{MOVE_BALL, after_step, solution};
 use serde_json::Value;
 use std::fs::File;
-use std::process::{Command, Stdio};
-
-#[test]
-fn the_starter_builds_without_warnings_or_raylib_and_is_never_overwritten() {
-    let desk = Desk::new();
-    desk.pong(&["new", "my pong"]).expect(0, &["cd 'my pong'"]);
-    assert_eq!(desk.check(&["my pong"]).scores(5.0, 100.0).ids_that("passed"), ["starts", "warnings"]);
-    desk.pong(&["check", "my pong"]).expect(1, &["pong check 'my pong' --show quits"]);
-    let mut cargo = Command::new(env!("CARGO"));
-    cargo
-        .args(["check", "--locked", "--quiet"])
-        .current_dir(desk.path("my pong"))
-        .env("CARGO_TARGET_DIR", crate::common::cache().join("starter"));
-    assert_eq!(Ran::from(cargo.output().unwrap()).expect(0, &[]).err, "");
-
-    desk.write("other/README.md", "mine");
-    desk.pong(&["new", "other"]).expect(2, &["README.md already exists"]);
-    assert_eq!((desk.read("other/README.md").as_str(), desk.path("other/src").exists()), ("mine", false));
-}
+use std::process::Stdio;
 
 #[test]
 fn a_fork_a_single_file_and_submodules_are_all_checked() {
@@ -63,8 +45,13 @@ fn a_game_that_is_missing_or_does_not_build_gets_a_whole_report() {
         assert!(checked.named("starts")["saw"].as_str().unwrap().contains(cause), "{checked:?}");
     }
     std::fs::create_dir(desk.path("empty")).unwrap();
-    desk.pong(&["check", "empty"]).expect(1, &["no game.rs was found", "paddle-edge", "0 of 100"]);
-    desk.pong(&["check", "nowhere.rs"]).expect(2, &["cannot read nowhere.rs", "paddle-edge"]);
+    for (path, status) in [("empty", 1), ("nowhere.rs", 2)] {
+        let checked = desk.check(&[path]);
+        assert_eq!(
+            (checked.status, &checked.report["score"], checked.ids_that("blocked").len()),
+            (Some(status), &Value::Null, 21)
+        );
+    }
     assert!(desk.stragglers().is_empty());
 }
 
@@ -169,6 +156,8 @@ fn watch_checks_again_after_a_save_by_renaming() {
     });
     std::fs::rename(desk.write("src/.game.rs.swap", after_step(3)), desk.path("src/game.rs")).unwrap();
     eventually("step 4 is next", || desk.read("out").contains("next is step 4").then_some(()));
+    let out = desk.read("out");
+    assert!(out[out.find("step 2").unwrap()..out.find("step 4").unwrap()].contains("Checking"), "{out}");
     pong.kill().unwrap();
     pong.wait().unwrap();
 }
@@ -188,4 +177,20 @@ fn two_checks_share_a_cold_cache() {
     let runs =
         [start(), start()].map(|run| Ran::from(run.wait_with_output().unwrap()).expect(0, &["100 of 100"]));
     assert_eq!(runs.iter().filter(|run| run.err.contains("compiling glam")).count(), 1);
+}
+
+/// Several tests count on `stragglers` being empty, which means nothing unless it can see one.
+#[test]
+fn a_process_in_a_scratch_folder_is_seen() {
+    let desk = Desk::new();
+    let mut pong = desk
+        .command(&["check", "--watch"])
+        .current_dir(desk.path(".tmp"))
+        .stdout(Stdio::null())
+        .spawn()
+        .unwrap();
+    eventually("it is seen", || (desk.stragglers().len() == 1).then_some(()));
+    pong.kill().unwrap();
+    pong.wait().unwrap();
+    assert!(desk.stragglers().is_empty());
 }

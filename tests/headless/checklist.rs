@@ -33,7 +33,7 @@ fn each_fault_fails_its_check_and_costs_only_its_group() {
             .checks
             .iter()
             .any(|other| !other.passed() && !other.is_note() && other.group != named.group);
-        let right = named.status == Status::Failed && !elsewhere && !report.failed_to_build;
+        let right = named.status == Status::Failed && !elsewhere && !report.failed_to_build();
         (!right).then(|| format!("{id}, {name}:\n{}", complaints(&report)))
     });
     let misjudged: String = misjudged.collect();

@@ -3,9 +3,15 @@
 
 use crate::common::{Desk, MODEL, Ran, edit};
 use crate::grade_command::grades;
+use crate::solutions::TOOLCHAIN;
+use pong_lab::checklist::lab_setup;
+use pong_lab::student::sandbox::Sandbox;
+use pong_lab::student::submission::Source;
+use pong_lab::student::{Program, Purpose, Remote};
 use std::net::{TcpListener, UdpSocket};
 use std::os::unix::net::UnixListener;
 use std::os::unix::process::CommandExt;
+use std::sync::Arc;
 
 const SECRET: &str = "hunter2-hunter2";
 
@@ -99,14 +105,11 @@ fn the_compiler_reads_nothing_but_the_submission() {
     assert_eq!((leaks(), grades(&desk)["path"]["score"].as_str()), ([true, true, false], "5"));
 }
 
-#[test]
-fn without_landlock_grade_refuses_and_explains_the_choices() {
+/// Runs pong as on a kernel that was built without Landlock.
+fn without_landlock(desk: &Desk, arguments: &[&str]) -> Ran {
     use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
-    let desk = Desk::new();
-    desk.write("class/ana.rs", MODEL);
-    // As on a kernel that was built without it.
-    let (calls, missing) =
-        ([(libc::SYS_landlock_create_ruleset, Vec::new())], SeccompAction::Errno(libc::ENOSYS as u32));
+    let calls = [(libc::SYS_landlock_create_ruleset, Vec::new())];
+    let missing = SeccompAction::Errno(libc::ENOSYS as u32);
     let filter = SeccompFilter::new(
         calls.into(),
         SeccompAction::Allow,
@@ -114,16 +117,109 @@ fn without_landlock_grade_refuses_and_explains_the_choices() {
         std::env::consts::ARCH.try_into().unwrap(),
     );
     let filter: BpfProgram = filter.unwrap().try_into().unwrap();
-    let run = |flags: &[&str]| {
-        let (mut command, filter) =
-            (desk.command(&[&["grade", "class", "--out", "out"], flags].concat()), filter.clone());
-        // SAFETY: applying a filter only makes system calls.
-        unsafe {
-            command.pre_exec(move || seccompiler::apply_filter(&filter).map_err(std::io::Error::other))
-        };
-        Ran::from(command.output().unwrap())
-    };
-    run(&[]).expect(2, &["Landlock", "--unconfined", "Gradescope"]);
+    let mut command = desk.command(arguments);
+    // SAFETY: applying a filter only makes system calls.
+    unsafe { command.pre_exec(move || seccompiler::apply_filter(&filter).map_err(std::io::Error::other)) };
+    command.output().unwrap().into()
+}
+
+#[test]
+fn without_landlock_grade_refuses_and_explains_the_choices() {
+    let desk = Desk::new();
+    desk.write("class/ana.rs", MODEL);
+    without_landlock(&desk, &["grade", "class", "--out", "out"])
+        .expect(2, &["Landlock", "--unconfined", "Gradescope"]);
     assert!(!desk.path("out").exists());
-    run(&["--unconfined"]).expect(0, &["Graded 1 of 1"]);
+    without_landlock(&desk, &["grade", "class", "--out", "out", "--unconfined"])
+        .expect(0, &["Graded 1 of 1"]);
+}
+
+#[test]
+fn without_landlock_the_network_is_still_shut() {
+    let desk = Desk::new();
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    desk.write(
+        "game.rs",
+        trying(&format!("std::net::TcpStream::connect(\"{}\")", listener.local_addr().unwrap())),
+    );
+    without_landlock(&desk, &["check", "--only", "starts"]).expect(0, &[]);
+    without_landlock(&desk, &["check", "--only", "starts", "--unconfined"]).expect(1, &["SUCCEEDED"]);
+}
+
+#[test]
+fn without_landlock_a_recording_cannot_make_pong_run_a_game() {
+    let desk = Desk::new();
+    let mark = desk.path("it ran");
+    desk.write(
+        "game.rs",
+        edit(MODEL, "-> Self {\n", &format!("-> Self {{ std::fs::write({mark:?}, \"\").unwrap();\n")),
+    );
+    desk.write(
+        "sent.rec",
+        edit(include_str!("../recordings/lab.rec"), "\"game\":null", "\"game\":\"game.rs\""),
+    );
+    without_landlock(&desk, &["replay", "sent.rec", "--verify"]).expect(2, &["--game"]);
+    assert!(!mark.exists());
+    without_landlock(&desk, &["replay", "sent.rec", "--verify", "--game", "game.rs"])
+        .expect(0, &["420 frames"]);
+    assert!(mark.exists());
+}
+
+/// Starts the game at `path` as `pong play --game` does, and says whether `attempt` succeeded.
+fn succeeds_in_play(desk: &Desk, file: &str, path: &str, attempt: &str, sandbox: Sandbox) -> bool {
+    desk.write(file, trying(attempt));
+    let source = Source::load(&desk.path(path)).unwrap();
+    let program = Program::build(&TOOLCHAIN, &source, sandbox, Purpose::Play).unwrap().unwrap();
+    Remote::start(&Arc::new(program), &lab_setup())
+        .unwrap()
+        .fault()
+        .is_some_and(|fault| fault.contains("SUCCEEDED"))
+}
+
+#[test]
+fn a_played_game_reaches_its_own_project_but_never_git_or_anything_else() {
+    let desk = Desk::new();
+    let (config, notes) = (desk.write("ana/.git/config", "safe"), desk.write("ana/assets/notes.txt", "old"));
+    let (hook, secret) = (desk.path("ana/.git/hook"), desk.write("private/secret.txt", SECRET));
+    std::os::unix::fs::symlink(desk.path("private"), desk.path("ana/way-out")).unwrap();
+    let confined =
+        |attempt: &str| succeeds_in_play(&desk, "ana/src/game.rs", "ana", attempt, Sandbox::strongest());
+    let unconfined =
+        |attempt: &str| succeeds_in_play(&desk, "ana/src/game.rs", "ana", attempt, Sandbox::default());
+
+    assert!(confined(&format!("std::fs::read({notes:?})")));
+    assert!(confined(r#"std::fs::write("assets/notes.txt", "new").and(std::fs::write("best.txt", "7"))"#));
+    assert_eq!([desk.read("ana/assets/notes.txt"), desk.read("ana/best.txt")], ["new", "7"]);
+    assert!(confined(r#"std::fs::write("next", "8").and(std::fs::rename("next", "best.txt"))"#));
+    assert_eq!(desk.read("ana/best.txt"), "8");
+
+    // These succeed in the stand-in folder, and must not be brought over.
+    for folder in [".git", "way-out"] {
+        assert!(confined(&format!(
+            r#"std::fs::create_dir("{folder}").and(std::fs::write("{folder}/hook", ""))"#
+        )));
+    }
+    assert!(!hook.exists() && !desk.path("private/hook").exists());
+
+    let forbidden = [
+        format!("std::fs::read({config:?})"),
+        format!("std::fs::write({hook:?}, \"\")"),
+        format!("std::fs::read({secret:?})"),
+        format!("std::fs::read({:?})", desk.path("ana/way-out/secret.txt")),
+        r#"std::fs::File::options().append(true).open("src/game.rs")"#.to_owned(),
+    ];
+    for attempt in forbidden {
+        assert_eq!((confined(&attempt), unconfined(&attempt)), (false, true), "{attempt}");
+    }
+}
+
+#[test]
+fn a_lone_file_has_no_project() {
+    let desk = Desk::new();
+    let attempt = format!("std::fs::read({:?})", desk.write("home/secret.txt", SECRET));
+    let reads = |file, path| succeeds_in_play(&desk, file, path, &attempt, Sandbox::strongest());
+    assert!(!reads("home/game.rs", "home/game.rs") && !reads("home/game.rs", "home"));
+    assert!(!reads("home/src/game.rs", "home/src/game.rs"));
+    desk.write("home/Cargo.toml", "");
+    assert!(reads("home/src/game.rs", "home/src/game.rs"));
 }

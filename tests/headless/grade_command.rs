@@ -17,7 +17,7 @@ pub fn grades(desk: &Desk) -> BTreeMap<String, Row> {
     rows.map(Result::unwrap).map(|row| (row["student"].clone(), row)).collect()
 }
 
-fn scores(desk: &Desk) -> Vec<String> {
+pub fn scores(desk: &Desk) -> Vec<String> {
     grades(desk).values().map(|row| format!("{}={}", row["student"], row["score"])).collect()
 }
 
@@ -132,10 +132,7 @@ fn archives_write_nothing_and_one_past_the_limit_is_refused_for_that_student_onl
     );
     desk.write("class/bomb.zip", zip(&[("game.rs", MODEL.as_bytes()), ("zeros", &vec![0; 257 << 20])]));
     desk.write("class/long.zip", zip(&[("game.rs", &vec![b' '; 2 << 20])]));
-    grade(&desk, "class", &[]).expect(
-        1,
-        &["bomb: not graded: the zip unpacks to more than the limit of 256 MiB", "limit of 1 MiB"],
-    );
+    grade(&desk, "class", &[]).expect(1, &["bomb: not graded", "limit of 256 MiB", "limit of 1 MiB"]);
     assert_eq!(scores(&desk), ["bomb=", "long=", "slip=100"]);
     let written = walkdir::WalkDir::new(desk.path("")).into_iter().flatten();
     assert_eq!(written.filter(|entry| entry.path().extension().is_some_and(|end| end == "rs")).count(), 0);
@@ -180,28 +177,6 @@ fn grading_again_replaces_our_files_and_keeps_the_instructors() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn a_grader_error_is_never_a_zero() {
-    let desk = Desk::new();
-    desk.write("class/ana.rs", MODEL);
-    // With nothing on the path, the compiler cannot find its linker.
-    let mut command = desk.command(&["grade", "class", "--out", "out", "--unconfined"]);
-    Ran::from(
-        command
-            .env("RUSTC", &crate::solutions::TOOLCHAIN.compiler.rustc)
-            .env("PATH", "/nowhere")
-            .output()
-            .unwrap(),
-    )
-    .expect(2, &["ana: grader error", "linker"]);
-    assert_eq!(
-        ["score", "starts", "status"].map(|column| grades(&desk)["ana"][column].clone()),
-        ["", "error", "grader error"]
-    );
-    assert!(desk.read("out/students/ana.html").contains("This is not a zero"));
-}
-
-#[cfg(target_os = "linux")]
-#[test]
 fn ctrl_c_or_a_crash_leaves_no_process_and_the_earlier_results_whole() {
     use crate::common::eventually;
     let desk = Desk::new();
@@ -229,32 +204,28 @@ fn ctrl_c_or_a_crash_leaves_no_process_and_the_earlier_results_whole() {
 }
 
 #[test]
-fn a_second_game_is_never_passed_over_and_lookalike_names_are_not_merged() {
+fn names_that_only_look_like_canvass_are_not_merged() {
     let desk = Desk::new();
-    let (full, starter) = (solution(&[]), after_step(0));
-    desk.write("class/beside/src/game.rs", &starter);
-    desk.write("class/beside/src/pong.rs", &full);
-    desk.write("class/old-copy/src/game.rs", &full);
-    desk.write("class/old-copy/src/game_old.rs", &starter);
-    desk.write("class/zipped-too/src/game.rs", MODEL);
-    desk.write("class/zipped-too/final.zip", zip(&[("src/game.rs", full.as_bytes())]));
-    desk.write("class/loose_5_1_pong.rs", &full);
-    desk.write("class/loose_5_2_lab.zip", zip(&[("src/game.rs", starter.as_bytes())]));
-    desk.write("class/lab_1_2026_kim.rs", &full);
-    desk.write("class/lab_1_2026_pat.rs", &starter);
-    desk.write("class/_112_9_game.rs", &full);
-    grade(&desk, "class", &[]).expect(1, &["src/game.rs and src/pong.rs", "final.zip/src/game.rs"]);
-    let expected = [
-        "(112)=100",
-        "beside=",
-        "lab_1_2026_kim=100",
-        "lab_1_2026_pat=5",
-        "loose=",
-        "old-copy=100",
-        "zipped-too=",
-    ];
-    assert_eq!(scores(&desk), expected);
+    desk.write("class/lab_1_2026_kim.rs", solution(&[]));
+    desk.write("class/lab_1_2026_pat.rs", after_step(0));
+    desk.write("class/_112_9_game.rs", solution(&[]));
+    grade(&desk, "class", &[]).expect(0, &[]);
+    assert_eq!(scores(&desk), ["(112)=100", "lab_1_2026_kim=100", "lab_1_2026_pat=5"]);
+}
 
-    desk.pong(&["check", "class/zipped-too/final.zip"]).expect(0, &["100 of 100"]);
-    desk.pong(&["check", "class/zipped-too", "--format", "gradescope"]).expect(1, &["two different games"]);
+#[test]
+fn results_among_the_submissions_cost_nobody_their_place() {
+    let desk = Desk::new();
+    desk.write("class/ana/game.rs", MODEL);
+    desk.write("class/bo/essay.pdf", "");
+    let into = |out| desk.pong(&["grade", "class", "--out", out, "--unconfined"]);
+    for out in ["class/ana", "class/ana/results", "class/bo", "class/new/../ana", "class"] {
+        into(out).expect(2, &["--out"]);
+    }
+    assert_eq!(desk.path("class/ana").read_dir().unwrap().count(), 1);
+
+    // As if results had been written into her folder before.
+    desk.write("class/ana/.pong-files", "{}");
+    into("class/results/first").expect(1, &["Graded 1 of 2"]);
+    into("class/results/first").expect(1, &["Graded 1 of 2", "Not taken for submissions: results"]);
 }

@@ -11,15 +11,19 @@ mod check_command;
 mod checklist;
 #[cfg(target_os = "linux")]
 mod confinement;
+mod finding_the_game;
 mod grade_command;
+mod grader_trouble;
 mod lab_game;
 mod manual;
+mod new_command;
 mod pacing;
 mod recordings;
 #[cfg(target_os = "linux")]
 mod report_pages;
 mod roster;
 mod screens;
+mod terminal;
 mod timing_scenes;
 mod user_files;
 

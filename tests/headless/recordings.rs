@@ -11,6 +11,7 @@ use pong_lab::engine::settings::Settings;
 use pong_lab::engine::timeline::Timeline;
 use pong_lab::lab::{Key, Keys};
 use pong_lab::student::LiveBuild;
+use pong_lab::student::sandbox::Sandbox;
 use pong_lab::student::submission::Source;
 use std::path::Path;
 
@@ -82,12 +83,21 @@ fn a_students_recording_replays_on_their_game_and_notices_a_change() {
     record(
         &desk,
         "lab",
-        Some(LiveBuild::open(Source::load(&game).unwrap(), &game, TOOLCHAIN.clone()).unwrap()),
+        Some(
+            LiveBuild::open(Source::load(&game).unwrap(), &game, TOOLCHAIN.clone(), Sandbox::strongest())
+                .unwrap(),
+        ),
         12,
     );
-    desk.pong(&["replay", "game.rec", "--verify"]).expect(0, &["replays exactly"]);
+    // Only where it can be confined is the game that a recording names built without being asked for.
+    let named = if cfg!(target_os = "linux") { &[][..] } else { &["--game", "game.rs"] };
+    let same = desk
+        .pong(&[&["replay", "game.rec", "--verify"], named].concat())
+        .expect(0, &["game.rs", "replays exactly"]);
+    assert!(!same.out.contains("differs"));
     desk.write("changed.rs", edit(MODEL, "self.ball_velocity * dt", "self.ball_velocity * dt * 2.0"));
-    desk.pong(&["replay", "game.rec", "--verify", "--game", "changed.rs"]).expect(1, &["frame 1:"]);
+    desk.pong(&["replay", "game.rec", "--verify", "--game", "changed.rs"])
+        .expect(1, &["changed.rs, whose source differs", "frame 1:"]);
 }
 
 #[test]

@@ -56,8 +56,18 @@ fn a_roster_that_could_mislead_is_refused_before_anything_is_graded() {
     let cases = [
         (
             edit(EXPORT, "100.00", "10.00").into_bytes(),
-            "roster.csv:3: Pong Lab is worth 10 points in Canvas and 100",
+            "roster.csv:3: Pong Lab: it is worth 10 points in Canvas and 100",
         ),
+        (
+            edit(EXPORT, "100.00", "\"1,000.00\"").into_bytes(),
+            "roster.csv:3: Pong Lab: it is worth 1000 points",
+        ),
+        (
+            edit(EXPORT, "100.00", "\"1,000\"").into_bytes(),
+            "roster.csv:3: Pong Lab: its Points Possible, `1,000`",
+        ),
+        (edit(EXPORT, "100.00", "").into_bytes(), "roster.csv:3: Pong Lab: its Points Possible"),
+        (edit(EXPORT, "    Points Possible", "").into_bytes(), "roster.csv:1: no Points Possible row"),
         (edit(EXPORT, ",12,", ",1.2E+07,").into_bytes(), "roster.csv:5: the ID of Lee, Bo"),
         (edit(EXPORT, ",12,", ",11,").into_bytes(), "roster.csv:5: the ID 11 is on an earlier row"),
         (EXPORT.chars().map(|letter| letter as u8).collect(), "roster.csv:4: this line is not UTF-8"),
@@ -68,6 +78,11 @@ fn a_roster_that_could_mislead_is_refused_before_anything_is_graded() {
         grade(&desk, "class", &["--roster", "roster.csv"]).expect(2, &[cause]);
         assert!(!desk.path("out").exists());
     }
+    desk.write("roster.csv", EXPORT);
+    for title in ["Pong Final Grade", "Current Score", "Override Status of Pong", "Section", " "] {
+        grade(&desk, "class", &["--roster", "roster.csv", "--assignment", title])
+            .expect(2, &[&format!("\"{title}\"")]);
+    }
 }
 
 #[test]
@@ -76,5 +91,47 @@ fn a_number_in_a_file_name_is_not_taken_for_a_canvas_id() {
     desk.write("roster.csv", EXPORT);
     desk.write("class/droy_12_1_final.rs", MODEL);
     grade(&desk, "class", &["--roster", "roster.csv", "--assignment", "Pong"])
-        .expect(0, &["has the ID of Lee, Bo", "0 scores", "offer to create"]);
+        .expect(1, &["has the ID of Lee, Bo", "0 scores", "offer to create"]);
+}
+
+/// The ID and the score in each student's row of `canvas.csv`.
+fn imported(desk: &Desk) -> Vec<String> {
+    let rows = csv::Reader::from_path(desk.path("out/canvas.csv")).unwrap().into_records().flatten().skip(1);
+    rows.map(|row| format!("{}={}", &row[1], &row[5])).collect()
+}
+
+#[test]
+fn a_groups_score_goes_to_the_member_whose_id_is_on_the_file() {
+    let desk = Desk::new();
+    desk.write("roster.csv", EXPORT);
+    desk.write("class/team1_11_1_game.rs", MODEL);
+    desk.write("class/thepaddlers_15_2_game.rs", after_step(4));
+    grade(&desk, "class", &["--roster", "roster.csv"]).expect(0, &["group assignment"]);
+    assert_eq!(imported(&desk), ["11=100", "15=65"]);
+}
+
+#[test]
+fn a_score_that_a_person_entered_in_canvas_is_left_alone() {
+    let desk = Desk::new();
+    let regrade = |game: &str, anas_cell: &str| {
+        desk.write("class/núñezana_11_1_game.rs", game);
+        desk.write("roster.csv", edit(EXPORT, "A,9,,", &format!("A,9,{anas_cell},")));
+        // Bo has a 55 that pong never wrote.
+        grade(&desk, "class", &["--roster", "roster.csv"]).expect(0, &["Lee, Bo (ID 12) has 55"]);
+        imported(&desk)
+    };
+    desk.write("class/leebo_12_2_game.rs", MODEL);
+    desk.write("class/roydi_15_3_game.rs", MODEL);
+    assert_eq!(regrade(&after_step(4), ""), ["11=65", "15=100"]);
+    // Results that hold only their canvas.csv know what was written too.
+    std::fs::remove_file(desk.path("out/.pong-canvas")).unwrap();
+    assert_eq!(regrade(&after_step(7), "65.00"), ["11=95", "15=100"]);
+    // The 95 was never imported.
+    assert_eq!(regrade(MODEL, "65.00"), ["11=100", "15=100"]);
+    for entered in ["70.00", "EX", "0"] {
+        assert_eq!(regrade(MODEL, entered), ["15=100"]);
+    }
+    // Once Canvas has held the 100, a 65 is somebody's decision.
+    assert_eq!(regrade(MODEL, "100.00"), ["11=100", "15=100"]);
+    assert_eq!(regrade(MODEL, "65.00"), ["15=100"]);
 }

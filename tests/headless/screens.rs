@@ -3,12 +3,14 @@
 use crate::common::{Desk, LAB_LEVEL, MODEL, edit};
 use crate::simulator::Simulator;
 use crate::solutions::TOOLCHAIN;
+use crate::user_files::score_name;
 use pong_lab::app::{Menu, Session, SessionOptions, SettingsPage};
 use pong_lab::arcade::level::Listing;
 use pong_lab::arcade::scores::Scores;
 use pong_lab::engine::settings::{Settings, SettingsFile};
 use pong_lab::lab::{Key, Keys, Role, Sound};
 use pong_lab::student::LiveBuild;
+use pong_lab::student::sandbox::Sandbox;
 use pong_lab::student::submission::Source;
 use std::path::Path;
 
@@ -60,7 +62,7 @@ fn a_result_screen_offers_a_retry_and_the_best_score_is_kept() {
     });
     game.run(10.0).shows("You scored 10").shows("new best score");
     game.tap(&[Key::Enter]).shows("Get ready").run(10.0).shows("Your best is 10");
-    assert_eq!(scores.best("one", 1.0), Some(10));
+    assert_eq!(scores.best(&score_name(desk.path("one.toml")), 1.0), Some(10));
     assert!(game.tap(&[Key::Escape]).closed);
 }
 
@@ -85,7 +87,9 @@ fn saving_a_level_reloads_it_and_a_bad_edit_keeps_the_last_good_one() {
 fn a_students_errors_panics_and_hangs_are_shown_with_their_line_until_a_save_mends_them() {
     let desk = Desk::new();
     let path = desk.write("game.rs", "pub struct Game;\n\nfn (");
-    let live_build = LiveBuild::open(Source::load(&path).unwrap(), &path, TOOLCHAIN.clone()).unwrap();
+    let live_build =
+        LiveBuild::open(Source::load(&path).unwrap(), &path, TOOLCHAIN.clone(), Sandbox::strongest())
+            .unwrap();
     let mut game = session("lab", Settings::default(), |options| {
         (options.live_build, options.autoplay) = (Some(live_build), true)
     });
@@ -127,7 +131,7 @@ fn closing_the_window_in_mid_game_keeps_the_score() {
     let endless = desk.write("one.toml", edit(ONE_BRICK, "end.no_bricks = true", ""));
     let mut game = session(endless, Settings::default(), |options| options.scores = Some(scores.clone()));
     game.run_to_the_end([Keys::NONE; 600]);
-    assert_eq!(scores.best("one", 1.0), Some(10));
+    assert_eq!(scores.best(&score_name(desk.path("one.toml")), 1.0), Some(10));
 }
 
 /// The game panics at a call that is out of order, and at a dt that covers a pause.
@@ -135,7 +139,9 @@ fn closing_the_window_in_mid_game_keeps_the_score() {
 fn a_game_gets_all_four_calls_or_none_and_its_clock_stands_still_in_a_pause() {
     let desk = Desk::new();
     let path = desk.write("game.rs", include_str!("solutions/games/strict.rs"));
-    let live_build = LiveBuild::open(Source::load(&path).unwrap(), &path, TOOLCHAIN.clone()).unwrap();
+    let live_build =
+        LiveBuild::open(Source::load(&path).unwrap(), &path, TOOLCHAIN.clone(), Sandbox::strongest())
+            .unwrap();
     let mut game = session("lab", Settings::default(), |options| {
         (options.live_build, options.record) = (Some(live_build), Some(desk.path("game.rec")));
     });

@@ -1,11 +1,13 @@
 //! Levels, settings, rubrics and scores: as people save them, and as they get them wrong.
 
 use crate::common::{Desk, LAB_LEVEL, edit};
-use pong_lab::arcade::scores::Scores;
+use pong_lab::arcade::level::Listing;
+use pong_lab::arcade::scores::{ScoreName, Scores};
 use pong_lab::checklist::Rubric;
 use pong_lab::engine::settings::{EXAMPLE, Settings, SettingsFile};
 use pong_lab::lab::{Key, Keys};
 use pong_lab::support::toml_file::TomlFile;
+use std::path::Path;
 
 const RALLY: &str = include_str!("../../levels/rally.toml");
 const BRICKS: &str = include_str!("../../levels/bricks.toml");
@@ -140,17 +142,61 @@ fn bound_keys_take_the_place_of_the_usual_ones() {
     assert_eq!(settings.translate(Keys::NONE.pressing(Key::W)), Keys::NONE);
 }
 
+pub fn score_name(level: impl AsRef<Path>) -> ScoreName {
+    let listing = Listing::find(level.as_ref()).unwrap();
+    ScoreName::of(&listing, &listing.load().unwrap())
+}
+
+#[test]
+fn two_levels_with_one_name_have_a_best_score_each_and_stored_ones_still_count() {
+    let desk = Desk::new();
+    let scores = Scores(desk.write("scores.toml", "version = 1\n[best]\nrally = 7\nmine = 4\n"));
+    let easier = edit(RALLY, "lives = 3", "lives = 99");
+    let [rally, copy, impostor, mine, other_mine] = [
+        score_name("rally"),
+        score_name(desk.write("copy/rally.toml", RALLY.replace('\n', "\r\n"))),
+        score_name(desk.write("a/Rally.toml", &easier)),
+        score_name(desk.write("a/mine.toml", &easier)),
+        score_name(desk.write("b/mine.toml", RALLY)),
+    ];
+    assert_eq!(scores.submit(&impostor, 1.0, 500).unwrap().previous_best, 0);
+    assert_eq!(scores.submit(&mine, 1.0, 600).unwrap().previous_best, 4);
+    let bests = [rally, copy, impostor, mine, other_mine].map(|level| scores.best(&level, 1.0).unwrap());
+    assert_eq!(bests, [7, 7, 500, 600, 4]);
+}
+
+#[test]
+fn latin_1_is_refused_in_a_name_and_harmless_in_a_comment() {
+    let desk = Desk::new();
+    let latin_1 =
+        |text: String| desk.write("level.toml", text.chars().map(|letter| letter as u8).collect::<Vec<_>>());
+    latin_1(format!("# café\n{RALLY}"));
+    desk.pong(&["levels", "level.toml"]).expect(0, &[]);
+    latin_1(edit(RALLY, "\"Rally\"", "\"Café\""));
+    let line = RALLY[..RALLY.find("\"Rally\"").unwrap()].lines().count();
+    desk.pong(&["levels", "level.toml"]).expect(2, &[&format!("level.toml:{line}: "), "UTF-8"]);
+}
+
 #[test]
 fn best_scores_only_rise_and_a_damaged_file_is_kept() {
     let desk = Desk::new();
     let scores = Scores(desk.write("scores.toml", "version = 1\n[best]\nrally = 7\n"));
-    assert_eq!([5, 9, 8].map(|score| scores.submit("Rally", 1.0, score).unwrap().previous_best), [7, 7, 9]);
-    assert_eq!((scores.best("rally", 1.0), scores.best("rally", 0.5)), (Some(9), None));
+    assert_eq!(
+        [5, 9, 8].map(|score| scores.submit(&score_name("Rally"), 1.0, score).unwrap().previous_best),
+        [7, 7, 9]
+    );
+    assert_eq!(
+        (scores.best(&score_name("rally"), 1.0), scores.best(&score_name("rally"), 0.5)),
+        (Some(9), None)
+    );
 
     desk.write("scores.toml", "[best]\nrally = 9\nbri");
-    assert_eq!(scores.submit("rally", 1.0, 3).unwrap().kept_aside, Some(desk.path("scores.1.toml")));
     assert_eq!(
-        (desk.read("scores.1.toml").as_str(), scores.best("rally", 1.0)),
+        scores.submit(&score_name("rally"), 1.0, 3).unwrap().kept_aside,
+        Some(desk.path("scores.1.toml"))
+    );
+    assert_eq!(
+        (desk.read("scores.1.toml").as_str(), scores.best(&score_name("rally"), 1.0)),
         ("[best]\nrally = 9\nbri", Some(3))
     );
 }
@@ -161,7 +207,7 @@ fn saving_a_score_never_touches_the_old_file() {
     let desk = Desk::new();
     let scores = Scores(desk.write("scores.toml", "[best]\nrally = 7\n"));
     std::fs::hard_link(&scores.0, desk.path("old")).unwrap();
-    scores.submit("rally", 1.0, 9).unwrap();
+    scores.submit(&score_name("rally"), 1.0, 9).unwrap();
     assert_eq!(desk.read("old"), "[best]\nrally = 7\n");
 }
 

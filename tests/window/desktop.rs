@@ -61,6 +61,7 @@ impl Desktop {
         let mut openbox = desktop.tool("openbox");
         desktop.manager = Some(Process(
             openbox
+                .env("HOME", desktop.desk.path(""))
                 .args(["--startup", "touch managed"])
                 .stdout(Stdio::null())
                 .stderr(Stdio::null())
@@ -72,8 +73,8 @@ impl Desktop {
     }
 
     pub fn tool(&self, name: &str) -> Command {
-        let mut command = Command::new(name);
-        command.env("DISPLAY", &self.display).env("HOME", self.desk.path("")).current_dir(self.desk.path(""));
+        let mut command = self.desk.shell(name);
+        command.env("DISPLAY", &self.display);
         command
     }
 

@@ -1,7 +1,7 @@
 //! Every `pong` command in the manual and in `--help` is run, in order, as a reader would type it.
 
 use crate::common::manual::{blocks, pages};
-use crate::common::{Desk, MODEL, PONG, REPO, Ran, eventually, zip};
+use crate::common::{Desk, MODEL, REPO, Ran, eventually, zip};
 use crate::desktop::Desktop;
 use std::fs::{self, File};
 use std::path::PathBuf;
@@ -56,11 +56,8 @@ fn follow(listing: &str) -> usize {
 fn type_in(desktop: &Desktop, folder: PathBuf, line: &str) {
     let enough = if line.contains("--frames") { "" } else { "--frames 20" };
     let script = format!("set -e; pong() {{ exec \"$PONG\" \"$@\" {enough}; }}; {line}");
-    let mut shell = std::process::Command::new("bash");
-    for (name, value) in desktop.command(&[]).get_envs() {
-        shell.envs(value.map(|value| (name, value)));
-    }
-    shell.args(["-c", &script]).env("PONG", PONG).current_dir(folder);
+    let mut shell = desktop.tool("bash");
+    shell.args(["-c", &script]).current_dir(folder);
     if !line.contains("--watch") {
         let ran = Ran::from(shell.output().unwrap());
         return assert_eq!(ran.status, Some(0), "{line}\n{ran:?}");

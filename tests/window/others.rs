@@ -44,14 +44,12 @@ fn the_menu_finds_a_new_level_plays_it_to_a_result_and_saves_settings_quietly_wi
                  bricks = [{ x = 800, width = 20, height = 200, rows = ['#'] }]";
     desktop.desk.write("levels/quick.toml", level);
     desktop.until("the level is listed", |screen| rows(screen) != before).tap("Up Up Up Up Return");
-    eventually("the score is saved", || {
-        desktop.desk.path(".data/pong-lab/scores.toml").exists().then_some(())
-    });
+    eventually("the score is saved", || desktop.desk.path(".data/scores.toml").exists().then_some(()));
     desktop.until("the result shows", |screen| screen.has(ui::AMBER) && !screen.has(ui::MINT));
     desktop.tap("Return").until("the brick is back", |screen| screen.has(ui::MINT));
     desktop.tap("Escape Down Down Return Return Escape").xdotool("key Escape");
     assert_eq!(desktop.ended().expect(0, &[]).err, "");
-    assert_eq!(desktop.desk.read(".config/pong-lab/pong.toml"), "version = 1\nvsync = false\n");
+    assert_eq!(desktop.desk.read(".config/pong.toml"), "version = 1\nvsync = false\n");
 }
 
 #[test]
@@ -122,4 +120,29 @@ fn a_gamepad_chooses_steers_and_quits() {
     }
     send(BUTTON, select, 1);
     desktop.ended().expect(0, &[]);
+}
+
+#[test]
+fn ctrl_c_ends_a_minimised_game() {
+    let mut desktop = Desktop::managed();
+    desktop.desk.write("game.rs", MODEL);
+    desktop.start(&["play", "--game", "game.rs", "--autoplay"]).window("windowminimize --sync").frames(5);
+    desktop.pong.as_ref().unwrap().signal(libc::SIGINT);
+    desktop.ended().expect(130, &[]);
+    assert!(desktop.desk.stragglers().is_empty());
+}
+
+#[test]
+fn play_is_confined_unless_asked_not_to_be() {
+    let mut desktop = Desktop::new();
+    let private = desktop.desk.write("private.txt", "");
+    let peek = format!("println!(\"\\x1b[2Jreadable: {{}}\", std::fs::read({private:?}).is_ok());");
+    desktop.desk.write("game.rs", edit(MODEL, "self.move_ball(dt);", &peek));
+    for (flags, expected) in
+        [(&[][..], "\u{fffd}[2Jreadable: false"), (&["--unconfined"], "\x1b[2Jreadable: true")]
+    {
+        desktop.start(&[&["play", "--game", "game.rs", "--autoplay"], flags].concat());
+        eventually(expected, || desktop.desk.read("out").contains(expected).then_some(()));
+        desktop.xdotool("key Escape").ended().expect(0, &[]);
+    }
 }

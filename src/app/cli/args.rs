@@ -101,6 +101,9 @@ pub struct PlayArgs {
     /// Play your own game, from its folder or its game.rs, and restart it on every save
     #[arg(long, value_name = "PATH")]
     pub game: Option<PathBuf>,
+    /// Run that game with all your own rights
+    #[arg(long, requires = "game")]
+    pub unconfined: bool,
     /// Let the computer hold the keys
     #[arg(long)]
     pub autoplay: bool,

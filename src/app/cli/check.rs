@@ -3,7 +3,7 @@
 use super::args::{CheckArgs, Format, WindowArgs};
 use super::{Exit, prepare_toolchain, quoted, windowed};
 use crate::app::Viewer;
-use crate::checklist::{Checker, Report, Rubric, Terminal, Trace};
+use crate::checklist::{Checker, Report, Rubric, Standing, Terminal, Trace};
 use crate::grading::gradescope;
 use crate::student::sandbox::Sandbox;
 use crate::student::submission::Source;
@@ -15,81 +15,87 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-/// A game, or why none was found.
-type Found = Result<Source, String>;
+/// Columns and rows, where the output goes to no terminal.
+const PLAIN_SIZE: (usize, usize) = (100, usize::MAX);
+const CLEAR_SCREEN: &str = "\x1b[2J\x1b[H";
 
 pub fn check(args: &CheckArgs, window: &WindowArgs) -> Result<Exit> {
     let mut rubric = Rubric::load(args.marking.rubric.as_deref())?;
     if let Some(id) = args.only.as_ref().or(args.show.as_ref()) {
         rubric = rubric.only(id)?;
     }
-    let found = find(&args.path, args.format);
+    let found = Source::load(&args.path);
     let (report, last_scenario) = examine(args, &rubric, &found);
     print(args, &report)?;
-    let exit = match report.score {
-        Some(_) if report.holds() => Exit::Success,
-        Some(_) if args.path.exists() => Exit::DidNotHold,
+    let exit = match report.standing {
+        Standing::Graded if report.holds() => Exit::Success,
+        Standing::Graded | Standing::NotGraded if args.path.exists() => Exit::DidNotHold,
         _ => Exit::Trouble,
     };
     if args.show.is_some() && exit != Exit::Trouble {
         show(&report, last_scenario, window)?;
     }
     if args.watch && exit != Exit::Trouble {
-        watch(args, &rubric, found)?;
+        watch(args, &rubric, found.map_err(|error| format!("{error:#}")))?;
     }
     Ok(exit)
 }
 
-/// Gradescope's is a final grade, so like `pong grade` it does not choose between two games.
-fn find(path: &Path, format: Format) -> Found {
-    let found = if format == Format::Gradescope { Source::search(path) } else { Source::load(path) };
-    found.map_err(|error| format!("{error:#}"))
-}
-
-fn examine(args: &CheckArgs, rubric: &Rubric, found: &Found) -> (Report, Option<Arc<Trace>>) {
-    // Confined where that is possible, so that a game behaves here as it will under `pong grade`.
-    let sandbox =
-        if args.marking.unconfined { Sandbox::default() } else { Sandbox::confined().unwrap_or_default() };
-    let checker = match found {
-        Ok(source) => prepare_toolchain().and_then(|toolchain| {
-            Checker::build(&toolchain, source, Sandbox { user: args.as_user, ..sandbox })
-        }),
-        Err(cause) => Ok(Checker::missing(cause)),
+fn examine(args: &CheckArgs, rubric: &Rubric, found: &Result<Source>) -> (Report, Option<Arc<Trace>>) {
+    let source = match found {
+        Ok(source) => source,
+        Err(cause) => return (Report::without_a_game(cause, rubric), None),
     };
-    match checker {
+    // Confined where that is possible, so that a game behaves here as it will under `pong grade`.
+    let sandbox = Sandbox { user: args.as_user, ..Sandbox::strongest_unless(args.marking.unconfined) };
+    match prepare_toolchain().and_then(|toolchain| Checker::build(&toolchain, source, sandbox)) {
         Ok(mut checker) => (checker.report(rubric), checker.latest_trace()),
-        Err(error) => (Report::error(&error, rubric, found.as_ref().ok()), None),
+        Err(error) => (Report::error(&error, rubric, Some(source)), None),
     }
 }
 
 fn print(args: &CheckArgs, report: &Report) -> Result<()> {
     interrupt::check()?;
-    if args.format != Format::Text {
-        let json = if args.format == Format::Json {
-            serde_json::to_string(report)?
-        } else {
-            gradescope::results(report).to_string()
-        };
-        return say!("{json}");
-    }
-    if args.watch && std::io::stdout().is_terminal() {
-        const CLEAR_SCREEN: &str = "\x1b[2J\x1b[H";
-        write!(anstream::AutoStream::always(std::io::stdout()), "{CLEAR_SCREEN}")?;
+    match args.format {
+        Format::Json => return say!("{}", serde_json::to_string(report)?),
+        Format::Gradescope => return say!("{}", gradescope::results(report)),
+        Format::Text => {}
     }
     let arguments =
         if args.path == Path::new(".") { String::new() } else { format!(" {}", quoted(&args.path)) };
-    let footer = if args.watch { "\nWatching for saves. Ctrl-C stops.\n\n" } else { "" };
-    let text = Terminal { report, arguments: &arguments, brief: args.watch };
-    write!(anstream::stdout(), "{text}{footer}").context("cannot print")
+    let (columns, rows) = terminal_size();
+    let terminal = Terminal { report, arguments: &arguments, columns };
+    if !args.watch {
+        return writeln!(anstream::stdout(), "{}", terminal.full()).context("cannot print");
+    }
+    // The footer takes a row, and so does the cursor.
+    replace_screen(&format!("{}\nWatching for saves. Ctrl-C stops.", terminal.brief(rows.saturating_sub(2))))
 }
 
-fn watch(args: &CheckArgs, rubric: &Rubric, found: Found) -> Result<()> {
-    let (path, format) = (args.path.clone(), args.format);
-    let saves = Watch::start(found, move || find(&path, format), |found| found);
+fn terminal_size() -> (usize, usize) {
+    let size = console::Term::stdout().size_checked().filter(|_| std::io::stdout().is_terminal());
+    size.map_or(PLAIN_SIZE, |(rows, columns)| (columns.into(), rows.into()))
+}
+
+fn replace_screen(text: &str) -> Result<()> {
+    if std::io::stdout().is_terminal() {
+        write!(anstream::AutoStream::always(std::io::stdout()), "{CLEAR_SCREEN}")?;
+    }
+    writeln!(anstream::stdout(), "{text}").context("cannot print")
+}
+
+fn watch(args: &CheckArgs, rubric: &Rubric, known: Result<Source, String>) -> Result<()> {
+    let path = args.path.clone();
+    let saves =
+        Watch::start(known, move || Source::load(&path).map_err(|error| format!("{error:#}")), |saved| saved);
     while !interrupt::requested() {
         if let Ok(saved) = saves.changes.recv_timeout(Duration::from_millis(100)) {
+            if args.format == Format::Text {
+                // The old score is no longer true, so it must not stay up.
+                replace_screen("Saved. Checking again...")?;
+            }
             let newest = saves.changes.try_iter().last().unwrap_or(saved);
-            print(args, &examine(args, rubric, &newest).0)?;
+            print(args, &examine(args, rubric, &newest.map_err(anyhow::Error::msg)).0)?;
         }
     }
     Ok(())

@@ -2,11 +2,11 @@
 
 use super::args::GradeArgs;
 use super::{Exit, prepare_toolchain};
-use crate::checklist::Rubric;
-use crate::grading::{self, Graded, Grader, Import, Output, Roster, Standing};
+use crate::checklist::{Rubric, Standing};
+use crate::grading::{self, Class, Graded, Grader, Import, Output, Published, Roster};
 use crate::student::sandbox::Sandbox;
-use crate::support::{interrupt, text};
-use anyhow::{Result, anyhow, ensure};
+use crate::support::text;
+use anyhow::{Result, anyhow};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::path::Path;
 
@@ -23,15 +23,9 @@ pub fn grade(args: &GradeArgs) -> Result<Exit> {
         .as_ref()
         .map(|path| Roster::read(path, &args.assignment, rubric.max_score()))
         .transpose()?;
-    let apart =
-        !args.out.canonicalize().is_ok_and(|out| args.class.canonicalize().is_ok_and(|class| class == out));
-    ensure!(apart, "--out must not be the folder that holds the submissions");
-    let ours: Vec<&Path> = [Some(&args.out), args.roster.as_ref(), args.marking.rubric.as_ref()]
-        .into_iter()
-        .flatten()
-        .map(AsRef::as_ref)
-        .collect();
-    let students = grading::discover(&args.class, &ours)?;
+    let inputs: Vec<&Path> =
+        [&args.roster, &args.marking.rubric].into_iter().flatten().map(AsRef::as_ref).collect();
+    let Class { students, passed_over } = grading::discover(&args.class, &args.out, &inputs)?;
     let sandbox = match args.marking.unconfined {
         true => Sandbox::default(),
         false => Sandbox::confined()
@@ -47,9 +41,11 @@ pub fn grade(args: &GradeArgs) -> Result<Exit> {
     let class = grader.grade_all(&students, &|| progress.inc(1));
     progress.finish_and_clear();
     let class = class?;
-    let import = grader.summarise(&class, roster.as_ref())?;
-    interrupt::check()?;
-    for kept in output.publish()? {
+    let Published { import, kept } = grader.publish(&class, roster.as_ref())?;
+    if !passed_over.is_empty() {
+        say!("Not taken for submissions: {}.", text::one_line(&passed_over.join(", ")))?;
+    }
+    for kept in kept {
         say!("Earlier work that these results would have replaced is kept as {}.", kept.display())?;
     }
 
@@ -57,6 +53,7 @@ pub fn grade(args: &GradeArgs) -> Result<Exit> {
     Ok(match class.iter().map(|graded| graded.standing).max() {
         Some(Standing::GraderError) => Exit::Trouble,
         Some(Standing::NotGraded) => Exit::DidNotHold,
+        _ if import.is_some_and(|import| import.falls_short()) => Exit::DidNotHold,
         _ => Exit::Success,
     })
 }
@@ -70,7 +67,19 @@ fn tell(class: &[Graded], import: Option<&Import>, out: &Path) -> Result<()> {
     }
     if let Some(import) = import {
         import.strangers.iter().try_for_each(|stranger| say!("Unmatched submission {stranger}"))?;
-        import.absent.iter().try_for_each(|absent| say!("No submission from {}", text::one_line(absent)))?;
+        for student in &import.left_alone {
+            say!("Left out, because pong did not write the score: {}", text::one_line(student))?;
+        }
+        for absent in &import.absent {
+            say!(
+                "{} {}",
+                if import.by_group { "No file has the ID of" } else { "No submission from" },
+                text::one_line(absent)
+            )?;
+        }
+        if import.by_group {
+            say!("{}", Import::GROUPS)?;
+        }
         say!(
             "{} holds {} for {}.",
             out.join("canvas.csv").display(),

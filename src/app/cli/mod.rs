@@ -17,7 +17,7 @@ mod play;
 mod windowed;
 
 use crate::student::{Toolchain, starter};
-use crate::support::{interrupt, text};
+use crate::support::{folders, interrupt, text};
 use anyhow::Result;
 use args::{Cli, Command};
 use clap::{CommandFactory, FromArgMatches};
@@ -94,8 +94,7 @@ fn new(folder: &Path) -> Result<()> {
 
 /// Readies the compiler. Child processes and scratch folders follow, so Ctrl-C must now be orderly.
 fn prepare_toolchain() -> Result<Toolchain> {
-    let toolchain =
-        Toolchain::prepare(&Toolchain::cache_folder()?, &|step| _ = writeln!(io::stderr(), "{step}..."))?;
+    let toolchain = Toolchain::prepare(&folders::cache()?, &|step| _ = writeln!(io::stderr(), "{step}..."))?;
     interrupt::catch();
     Ok(toolchain)
 }

@@ -1,22 +1,22 @@
 //! `pong play`, `pong timing` and `pong replay`.
 
 use super::args::{PlayArgs, ReplayArgs, WindowArgs};
-use super::{Exit, prepare_toolchain, windowed};
+use super::{Exit, prepare_toolchain, quoted, windowed};
 use crate::app::replay::{self, Playback, Recording};
 use crate::app::{Session, SessionOptions, Viewer};
 use crate::arcade::level::Listing;
 use crate::arcade::scores::Scores;
 use crate::student::sandbox::Sandbox;
 use crate::student::submission::Source;
-use crate::student::{BuildFailure, LiveBuild, Program, Purpose};
+use crate::student::{LiveBuild, Program, Purpose};
 use crate::support::text;
 use crate::timing_lab;
 use crate::timing_lab::TimingLab;
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, bail};
 use std::sync::Arc;
 
 pub fn play(
-    PlayArgs { level, game, autoplay, record, strength }: PlayArgs,
+    PlayArgs { level, game, unconfined, autoplay, record, strength }: PlayArgs,
     window: &WindowArgs,
 ) -> Result<()> {
     let (_, settings) = window.settings()?;
@@ -24,7 +24,9 @@ pub fn play(
     let level = listing.load()?;
     let live_build = game.map(|path| {
         level.lab_setup()?;
-        LiveBuild::open(Source::load(&path)?, &path, prepare_toolchain()?)
+        let source = Source::load(&path)?;
+        say!("Playing {}.", source.shown)?;
+        LiveBuild::open(source, &path, prepare_toolchain()?, Sandbox::strongest_unless(unconfined))
     });
     let live_build = live_build.transpose()?;
     // A student's window stays open, ready for their next save.
@@ -51,18 +53,24 @@ pub fn replay(args: &ReplayArgs, window: &WindowArgs) -> Result<Exit> {
     let name = args.file.display();
     let mut recording = Recording::read(&args.file)?;
     if let Some(path) = args.game.as_ref().or(recording.game.as_ref()) {
+        // A recording may be anyone's, so the path in it is followed only where that can do no harm.
+        if let (None, Err(cause)) = (&args.game, Sandbox::confined()) {
+            bail!(
+                "{name} names the game {}, which cannot be confined here: {cause}. If you trust that game, pass it as --game",
+                quoted(path)
+            );
+        }
         let source = Source::load(path)
             .with_context(|| format!("{name} needs a student's game; --game says where it is"))?;
-        // The path may come from someone else's file, so what it names is confined where that is possible.
-        let built = Program::build(
-            &prepare_toolchain()?,
-            &source,
-            Sandbox::confined().unwrap_or_default(),
-            Purpose::Check,
+        let changed = recording.source_hash.as_ref().is_some_and(|recorded| *recorded != source.hash());
+        say!(
+            "Playing it back on {}{}.",
+            source.shown,
+            if changed { ", whose source differs from the recorded game's" } else { "" }
         )?;
-        recording.config.program = Some(Arc::new(
-            built.map_err(|BuildFailure(errors)| anyhow!("the game does not build:\n{errors}"))?,
-        ));
+        let built = Program::build(&prepare_toolchain()?, &source, Sandbox::strongest(), Purpose::Check)?;
+        recording.config.program =
+            Some(Arc::new(built.map_err(|errors| anyhow!("the game does not build:\n{errors}"))?));
     }
     let frames = text::count(recording.frames.len(), "frame");
     if recording.cut_short {

@@ -36,6 +36,9 @@ struct RecordingHeading {
     options: ArcadeOptions,
     /// The path given to `--game`.
     game: Option<PathBuf>,
+    /// The fingerprint of that game's source. Not every recording has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    source_hash: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -89,6 +92,7 @@ pub struct Recording {
     /// A student's game is not in the file: whoever plays this back adds the program.
     pub config: GameConfig,
     pub game: Option<PathBuf>,
+    pub source_hash: Option<String>,
     pub frames: Vec<RecordedFrame>,
     /// Whether the file stops before `end`, as after a crash.
     pub cut_short: bool,
@@ -118,7 +122,13 @@ impl Recording {
         let level = level.with_context(|| format!("{name}:{number}: its level cannot be played"))?;
 
         let config = GameConfig { level, options: heading.options, program: None };
-        let mut recording = Self { config, game: heading.game, frames: Vec::new(), cut_short: true };
+        let mut recording = Self {
+            config,
+            game: heading.game,
+            source_hash: heading.source_hash,
+            frames: Vec::new(),
+            cut_short: true,
+        };
         for (line, number) in lines {
             ensure!(recording.cut_short, "{name}:{number}: nothing may follow `end`");
             match RecordedFrame::parse(line, recording.game.is_some()) {
@@ -149,6 +159,7 @@ impl Recorder {
             level: text,
             options: config.options,
             game: game.map(Path::to_owned),
+            source_hash: config.program.as_ref().map(|program| program.source.hash()),
         };
         let mut recorder =
             Self { path: path.to_owned(), file: files::create_output(path, &format!("{KIND} {VERSION}"))? };

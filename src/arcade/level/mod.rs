@@ -157,7 +157,11 @@ impl Listing {
     pub fn read(&self) -> Result<TomlFile> {
         match &self.origin {
             Origin::BuiltIn(text) => Ok(TomlFile::new(&self.id, *text)),
-            Origin::File(path) => TomlFile::read(path),
+            Origin::File(path) => {
+                let file = TomlFile::read(path)?;
+                file.require_readable_text()?;
+                Ok(file)
+            }
         }
     }
 

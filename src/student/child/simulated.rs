@@ -3,7 +3,7 @@
 //! A limiter written with `thread::sleep` or `Instant` works in the window, so it deserves its marks
 //! on the checklist's simulated clock too. `assets/runtime/std.rs` puts these in the real ones' place.
 
-use crate::lab::{Clock, Random};
+use crate::lab::Clock;
 
 fn clock() -> &'static Clock {
     super::CLOCK.get().expect("the clock starts before the game does")
@@ -19,7 +19,7 @@ fn clock() -> &'static Clock {
 pub unsafe extern "C" fn getrandom(buffer: *mut u8, length: usize, _flags: u32) -> isize {
     let real = super::CLOCK.get().is_some_and(|clock| !clock.is_simulated());
     let since_1970 = std::time::UNIX_EPOCH.elapsed().unwrap_or_default();
-    let mut random = Random::new(if real { since_1970.as_nanos() as u64 } else { 0 });
+    let mut random = crate::lab::Random::new(if real { since_1970.as_nanos() as u64 } else { 0 });
     for index in 0..length {
         // SAFETY: the caller vouches for the buffer.
         unsafe { buffer.add(index).write(random.next_u64() as u8) };

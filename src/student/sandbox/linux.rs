@@ -1,6 +1,6 @@
 //! Landlock, resource limits, and making sure that no child outlives us.
 
-use super::{Job, Sandbox, syscalls};
+use super::{Job, Reach, Sandbox, syscalls};
 use crate::support::files::MIB;
 use anyhow::{Context, Result};
 use landlock::{
@@ -18,14 +18,28 @@ const RIGHTS: ABI = ABI::V5;
 
 /// What any program needs in order to start.
 const LIBRARIES: &[&str] = &["/lib", "/lib64", "/usr/lib", "/usr/lib64", "/etc/ld.so.cache"];
-/// Where the compiler finds its linker.
+/// Where the compiler finds the tools that a linker calls.
 const TOOLS: &[&str] = &["/bin", "/usr/bin", "/usr/libexec"];
 
-pub fn probe() -> Result<()> {
+pub fn has_landlock() -> bool {
     let required = Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
-    let ruleset = required.handle_access(AccessFs::from_all(ABI::V1)).and_then(Ruleset::create);
-    ruleset.ok().context("this kernel does not offer Landlock (Linux 5.13 or later)")?;
-    syscalls::filters(Job::Game).map(drop)
+    required.handle_access(AccessFs::from_all(ABI::V1)).and_then(Ruleset::create).is_ok()
+}
+
+/// Tries a filter on a thread of its own, which takes the filter with it when it ends.
+pub fn has_seccomp() -> bool {
+    let attempt =
+        || syscalls::filters(Job::Compiler).is_ok_and(|filter| seccompiler::apply_filter(&filter).is_ok());
+    std::thread::spawn(attempt).join().unwrap_or(false)
+}
+
+pub fn is_noexec(folder: &Path) -> bool {
+    let Ok(folder) = std::fs::File::open(folder) else { return false };
+    // SAFETY: all zeros is a valid `statvfs`, and the descriptor is open.
+    unsafe {
+        let mut mount: libc::statvfs = std::mem::zeroed();
+        libc::fstatvfs(folder.as_raw_fd(), &mut mount) == 0 && mount.f_flag & libc::ST_NOEXEC != 0
+    }
 }
 
 pub fn restrict(
@@ -33,12 +47,10 @@ pub fn restrict(
     sandbox: &Sandbox,
     job: Job,
     scratch: &Path,
-    readable: &[&Path],
+    reach: &Reach,
 ) -> Result<()> {
-    let confinement = match sandbox.confined {
-        true => Some((file_rules(job, scratch, readable)?, syscalls::filters(job)?)),
-        false => None,
-    };
+    let files = sandbox.guards_files.then(|| file_rules(job, scratch, reach)).transpose()?;
+    let calls = sandbox.guards_calls.then(|| syscalls::filters(job)).transpose()?;
     let mut limits = vec![(libc::RLIMIT_CORE, 0), (libc::RLIMIT_FSIZE, 64 * MIB)];
     if job == Job::Game {
         limits.extend([(libc::RLIMIT_DATA, job.max_memory()), (libc::RLIMIT_STACK, 8 * MIB)]);
@@ -61,12 +73,18 @@ pub fn restrict(
                 // This fails only where the limit in force is lower already.
                 libc::setrlimit(resource, &libc::rlimit { rlim_cur: most, rlim_max: most });
             }
-            if let Some((files, filters)) = &confinement {
-                // Landlock does not cover files that are open already, such as those our shell left us.
-                succeeded(libc::syscall(libc::SYS_close_range, 3, u32::MAX, libc::CLOSE_RANGE_CLOEXEC))?;
+            if files.is_some() || calls.is_some() {
+                // No guard covers what is open already, such as a file or a socket that our shell left us.
+                // Every kernel with Landlock has this call. An older one goes without.
+                let closed = libc::syscall(libc::SYS_close_range, 3, u32::MAX, libc::CLOSE_RANGE_CLOEXEC);
+                succeeded(if files.is_some() { closed } else { 0 })?;
                 succeeded(libc::prctl(libc::PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0).into())?;
+            }
+            if let Some(files) = &files {
                 succeeded(libc::syscall(libc::SYS_landlock_restrict_self, files.as_raw_fd(), 0))?;
-                seccompiler::apply_filter(filters).map_err(|_| io::Error::last_os_error())?;
+            }
+            if let Some(calls) = &calls {
+                seccompiler::apply_filter(calls).map_err(|_| io::Error::last_os_error())?;
             }
             Ok(())
         });
@@ -74,7 +92,7 @@ pub fn restrict(
     Ok(())
 }
 
-fn file_rules(job: Job, scratch: &Path, readable: &[&Path]) -> Result<OwnedFd> {
+fn file_rules(job: Job, scratch: &Path, reach: &Reach) -> Result<OwnedFd> {
     let tools = if job == Job::Compiler { TOOLS } else { &[] };
     let system = LIBRARIES.iter().chain(tools).chain(&["/dev/urandom"]).map(Path::new);
     let ordinary_files = AccessFs::from_all(RIGHTS)
@@ -82,7 +100,9 @@ fn file_rules(job: Job, scratch: &Path, readable: &[&Path]) -> Result<OwnedFd> {
     let rules = Ruleset::default()
         .handle_access(AccessFs::from_all(RIGHTS))?
         .create()?
-        .add_rules(path_beneath_rules(system.chain(readable.iter().copied()), AccessFs::from_read(RIGHTS)))?
+        .add_rules(path_beneath_rules(system, AccessFs::from_read(RIGHTS)))?
+        .add_rules(path_beneath_rules(&reach.readable, AccessFs::from_read(RIGHTS)))?
+        .add_rules(path_beneath_rules(&reach.writable, ordinary_files))?
         .add_rules(path_beneath_rules([scratch, Path::new("/dev/null")], ordinary_files))?;
     Option::from(rules).context("Landlock is not available")
 }

@@ -9,8 +9,8 @@ mod watchdog;
 
 pub use watchdog::{Limits, Overrun, TICK, Watchdog};
 
-use anyhow::{Context, Result};
-use std::path::Path;
+use anyhow::{Context, Result, ensure};
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
 use tempfile::TempDir;
 
@@ -32,27 +32,48 @@ impl Job {
 /// The default is no confinement, only limits on time and memory.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Sandbox {
-    /// Whether Landlock and seccomp apply.
-    pub confined: bool,
+    /// Whether Landlock limits which files can be read and written.
+    pub guards_files: bool,
+    /// Whether seccomp limits the system calls, which shuts out the network and new processes.
+    pub guards_calls: bool,
     /// The user and group ID to run as, on Unix. Only root can ask for this.
     pub user: Option<u32>,
 }
 
 impl Sandbox {
-    /// The confined sandbox, or why this machine cannot provide it.
+    /// The sandbox with both guards, or why this machine cannot provide it.
     pub fn confined() -> Result<Self> {
-        #[cfg(target_os = "linux")]
-        return linux::probe().map(|()| Self { confined: true, user: None });
-        #[cfg(not(target_os = "linux"))]
-        anyhow::bail!("confinement needs Linux")
+        let strongest = Self::strongest();
+        ensure!(cfg!(target_os = "linux"), "confinement needs Linux");
+        ensure!(strongest.guards_files, "this kernel does not offer Landlock (Linux 5.13 or later)");
+        ensure!(strongest.guards_calls, "this kernel does not offer seccomp filters");
+        Ok(strongest)
     }
 
-    /// A private folder that a child may write in. Dropping it removes it.
+    /// Every guard that this machine has.
+    pub fn strongest() -> Self {
+        #[cfg(target_os = "linux")]
+        return Self { guards_files: linux::has_landlock(), guards_calls: linux::has_seccomp(), user: None };
+        #[cfg(not(target_os = "linux"))]
+        Self::default()
+    }
+
+    pub fn strongest_unless(unconfined: bool) -> Self {
+        if unconfined { Self::default() } else { Self::strongest() }
+    }
+
+    /// Whether the code is treated as a stranger's. If so, it does not see our environment either.
+    pub fn is_guarded(&self) -> bool {
+        self.guards_files || self.guards_calls || self.user.is_some()
+    }
+
+    /// A private folder that a child may write in, and run a program from. Dropping it removes it.
     pub fn scratch(&self) -> Result<TempDir> {
         let mut builder = tempfile::Builder::new();
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-        let folder = builder.prefix("pong-").tempdir().context("cannot make a scratch folder")?;
+        let parent = scratch_parent()?;
+        let folder = builder.prefix("pong-").tempdir_in(parent).context("cannot make a scratch folder")?;
         #[cfg(unix)]
         if self.user.is_some() {
             std::os::unix::fs::chown(folder.path(), self.user, self.user)
@@ -61,10 +82,10 @@ impl Sandbox {
         Ok(folder)
     }
 
-    /// A command that runs in `scratch` and, when confined, reads only `readable` and system libraries.
-    pub fn command(&self, job: Job, program: &Path, scratch: &Path, readable: &[&Path]) -> Result<Command> {
+    /// A command that runs in `scratch` and, when confined, reaches only that, `reach` and the system's libraries.
+    pub fn command(&self, job: Job, program: &Path, scratch: &Path, reach: &Reach) -> Result<Command> {
         let mut command = Command::new(program);
-        if self.confined || self.user.is_some() {
+        if self.is_guarded() {
             command.env_clear().env("PATH", "/usr/bin:/bin");
         }
         command.current_dir(scratch).env("TMPDIR", scratch);
@@ -74,11 +95,36 @@ impl Sandbox {
             command.uid(id).gid(id);
         }
         #[cfg(target_os = "linux")]
-        linux::restrict(&mut command, self, job, scratch, readable)?;
+        linux::restrict(&mut command, self, job, scratch, reach)?;
         #[cfg(not(target_os = "linux"))]
-        let _ = (job, readable);
+        let _ = (job, reach);
         Ok(command)
     }
+}
+
+/// The files and folders outside its scratch folder that a confined child may use.
+#[derive(Default)]
+pub struct Reach {
+    pub readable: Vec<PathBuf>,
+    pub writable: Vec<PathBuf>,
+}
+
+/// The folder for temporary files or, where that is mounted `noexec`, one in the cache.
+fn scratch_parent() -> Result<PathBuf> {
+    let temporary = std::path::absolute(std::env::temp_dir())?;
+    #[cfg(target_os = "linux")]
+    if linux::is_noexec(&temporary) {
+        let other = crate::support::folders::cache()?.join("scratch");
+        std::fs::create_dir_all(&other).with_context(|| format!("cannot make {}", other.display()))?;
+        ensure!(
+            !linux::is_noexec(&other),
+            "{} and {} are both mounted noexec. Set TMPDIR to a folder that programs may run from",
+            temporary.display(),
+            other.display()
+        );
+        return Ok(other);
+    }
+    Ok(temporary)
 }
 
 /// A child process that ends when this is dropped. On Linux, so does whatever it started.

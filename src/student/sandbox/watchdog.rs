@@ -74,9 +74,14 @@ impl Watchdog {
 
         let (cpu, memory) = (process.accumulated_cpu_time(), process.memory());
         let (first_cpu, first_memory) = *self.first.get_or_insert((cpu, memory));
-        // Only Linux tells a process that is waiting its turn from one that is asleep.
-        let queued = cfg!(target_os = "linux")
-            && matches!(process.status(), ProcessStatus::Run | ProcessStatus::UninterruptibleDiskSleep);
+        let queued = if cfg!(target_os = "linux") {
+            matches!(process.status(), ProcessStatus::Run | ProcessStatus::UninterruptibleDiskSleep)
+        } else {
+            // Other systems do not tell a process that waits its turn from one that is asleep. But while
+            // a core stands idle, nothing has to wait its turn.
+            system.refresh_cpu_usage();
+            !has_an_idle_core(system.global_cpu_usage(), system.cpus().len())
+        };
         if std::mem::replace(&mut self.latest_cpu, cpu) == cpu && !queued {
             self.asleep += TICK;
         }
@@ -89,5 +94,21 @@ impl Watchdog {
             (false, true) => Some(if growing { Overrun::Memory } else { Overrun::Time }),
             (false, false) => None,
         })
+    }
+}
+
+/// Half a core is enough, because the figure is a rough one.
+fn has_an_idle_core(percent_used: f32, cores: usize) -> bool {
+    (100.0 - percent_used) / 100.0 * cores as f32 >= 0.5
+}
+
+#[cfg(test)]
+mod tests {
+    use super::has_an_idle_core;
+
+    #[test]
+    fn only_a_machine_with_time_to_spare_proves_that_a_child_is_asleep() {
+        assert!(has_an_idle_core(50.0, 2) && has_an_idle_core(90.0, 8));
+        assert!(!has_an_idle_core(90.0, 2) && !has_an_idle_core(100.0, 8) && !has_an_idle_core(0.0, 0));
     }
 }

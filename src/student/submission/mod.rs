@@ -1,18 +1,20 @@
-//! Finding the game in what a student handed in.
+//! Finding the game in what a student handed in. `choose.rs` has the rule.
 //!
 //! Only `game.rs`, the `.rs` files under `game/` beside it, and the README are ever taken: never a
 //! manifest, a build script or a copy of `lab`.
 
+mod choose;
+mod lookalike;
+mod names;
 pub mod tree;
 
+pub use lookalike::Lookalike;
+pub use names::CanvasName;
+
 use crate::support::files::{self, MIB};
-use crate::support::text;
-use anyhow::{Context, Result, bail, ensure};
-use regex_lite::Regex;
-use std::borrow::Cow;
+use anyhow::{Context, Result, ensure};
 use std::collections::BTreeMap;
-use std::path::Path;
-use std::sync::LazyLock;
+use std::path::{Path, PathBuf};
 use tree::{Content, Entry};
 
 pub const GAME: &str = "game.rs";
@@ -27,87 +29,55 @@ pub struct Source {
     pub readme: Option<String>,
     /// What the student calls `game.rs`, for messages.
     pub shown: String,
+    /// The folder that holds its `src/`, if it is on disk. A lone file has none.
+    pub project: Option<PathBuf>,
 }
 
 impl Source {
-    /// Reads a single file, a project's `src/game.rs`, or else the one game in a folder or a zip.
-    pub fn load(path: &Path) -> Result<Self> {
-        let usual = path.join("src").join(GAME);
-        if usual.symlink_metadata().is_ok_and(|file| file.is_file()) && !path.join("src").is_symlink() {
-            return Self::load_file(usual.strip_prefix(".").unwrap_or(&usual));
-        }
-        Self::search(path)
+    /// A game that is known to build.
+    pub fn starter() -> Self {
+        let files = [(GAME.to_owned(), super::starter::GAME.to_owned())].into();
+        Self { files, readme: None, shown: "src/game.rs".to_owned(), project: None }
     }
 
-    /// Like [`load`](Self::load), but `src/game.rs` is not preferred to a second game.
-    pub fn search(path: &Path) -> Result<Self> {
+    /// Reads a single file, or the game in a folder or a zip.
+    pub fn load(path: &Path) -> Result<Self> {
         let metadata = path.metadata().with_context(|| format!("cannot read {}", path.display()))?;
-        let entries = match Entry::on_disk(path) {
-            _ if metadata.is_dir() => tree::list_folder(path, tree::MAX_DEPTH)?,
-            file if file.has_extension("zip") => vec![file],
-            _ => return Self::load_file(path),
-        };
-        let found = tree::with_zips_opened(entries).and_then(|entries| Self::find(&entries));
-        let source = found.with_context(|| format!("in {}", path.display()))?;
-        let shown = path.strip_prefix(".").unwrap_or(path).join(&source.shown).display().to_string();
-        Ok(Self { shown, ..source })
+        if metadata.is_dir() {
+            let source =
+                Self::find(tree::list_folder(path)?).with_context(|| format!("in {}", path.display()))?;
+            let shown = path.strip_prefix(".").unwrap_or(path).join(&source.shown).display().to_string();
+            return Ok(Self { shown, ..source });
+        }
+        match Entry::on_disk(path) {
+            zip if zip.has_extension("zip") => Self::find(vec![zip]),
+            _ => Self::load_file(path),
+        }
+    }
+
+    /// Picks the game out of one student's files.
+    pub fn find(entries: Vec<Entry>) -> Result<Self> {
+        choose::choose(&tree::with_zips_opened(entries)?)
     }
 
     fn load_file(path: &Path) -> Result<Self> {
         let folder = std::path::absolute(path)?.with_file_name("");
         let modules = folder.join("game");
-        let listed = if modules.is_dir() && !modules.is_symlink() {
-            tree::list_folder(&modules, tree::MAX_DEPTH)?
-        } else {
-            Vec::new()
-        };
+        let listed =
+            if modules.is_dir() && !modules.is_symlink() { tree::list_folder(&modules)? } else { Vec::new() };
         let project = if folder.ends_with("src") { folder.parent().unwrap_or(&folder) } else { &folder };
-        let readme = tree::list_folder(project, 1).unwrap_or_default().into_iter().find(is_readme);
+        let readme = tree::list_top(project).unwrap_or_default().into_iter().find(is_readme);
         let game = Entry::on_disk(path);
-        Self::read(&game, listed.iter().map(|entry| (entry.shown(), entry)), readme.as_ref())
+        let modules = listed.iter().filter(|entry| entry.is_rust());
+        let modules = modules.map(|entry| (names::without_txt(&entry.shown()).to_owned(), entry));
+        let source = Self::read(&game, modules.collect(), readme.as_ref())?;
+        // Nobody named the folder above, and for ~/src/game.rs it is the user's home. So it has to be a Cargo project.
+        let is_project = folder.ends_with("src") && project.join("Cargo.toml").is_file();
+        Ok(Self { project: is_project.then(|| project.to_owned()), ..source })
     }
 
-    /// Picks the game out of one student's files. It refuses to choose between two.
-    pub fn find(entries: &[Entry]) -> Result<Self> {
-        let rust: Vec<&Entry> = entries.iter().filter(|entry| entry.has_extension("rs")).collect();
-        let is_game =
-            |entry: &Entry| is_named_game(entry.name()) || entry.path.len() == 1 && defines_game(entry);
-        let mut games: Vec<&Entry> = rust.iter().copied().filter(|entry| is_game(entry)).collect();
-        if games.is_empty() && rust.len() == 1 && rust[0].path.len() == 1 {
-            games = rust.clone();
-        }
-        ensure!(games.len() <= MAX_FILES, "there are {} files called {GAME}", games.len());
-        let mut found: Vec<Source> = Vec::new();
-        for &game in
-            games.iter().filter(|inner| !games.iter().any(|outer| module_name(outer, inner).is_some()))
-        {
-            let folder = &game.path[..game.path.len() - 1];
-            // Uploaded one by one, submodules lose their folder and land beside the game.
-            let loose = |entry: &Entry| {
-                let beside = folder.is_empty() && entry.path.len() == 1 && entry.path != game.path;
-                (beside && !is_game(entry)).then(|| without_copy_number(entry.name()).into_owned())
-            };
-            let modules =
-                rust.iter().filter_map(|&entry| Some((module_name(game, entry).or(loose(entry))?, entry)));
-            let above =
-                |entry: &&Entry| is_readme(entry) && folder.starts_with(&entry.path[..entry.path.len() - 1]);
-            let readme = entries.iter().filter(above).max_by_key(|entry| entry.path.len());
-            let source = Self::read(game, modules, readme)?;
-            if let Some(other) = found.iter().find(|other| other.files != source.files) {
-                bail!(two_games(&other.shown, &source.shown));
-            }
-            found.push(source);
-        }
-        found.into_iter().next().with_context(|| no_game(entries))
-    }
-
-    fn read<'a>(
-        game: &Entry,
-        modules: impl Iterator<Item = (String, &'a Entry)>,
-        readme: Option<&Entry>,
-    ) -> Result<Self> {
-        let modules = modules.filter(|(_, entry)| entry.has_extension("rs"));
-        let named = modules.map(|(name, entry)| (format!("game/{name}"), entry));
+    fn read(game: &Entry, modules: Vec<(String, &Entry)>, readme: Option<&Entry>) -> Result<Self> {
+        let named = modules.into_iter().map(|(name, entry)| (format!("game/{name}"), entry));
         let (mut files, mut bytes) = (BTreeMap::new(), 0);
         for (name, entry) in [(GAME.to_owned(), game)].into_iter().chain(named) {
             // These names become paths in the build folder, where a drive or a `\` could lead out of it.
@@ -123,7 +93,16 @@ impl Source {
             ensure!(fits, "the game is past the limit of {MAX_FILES} files or {} MiB", MAX_BYTES / MIB);
         }
         let readme = readme.and_then(|entry| entry.text(MAX_BYTES).ok());
-        Ok(Self { files, readme, shown: game.shown() })
+        let project = match (&game.content, game.folder()) {
+            (Content::Disk(path), [.., src]) if src.eq_ignore_ascii_case("src") => path.ancestors().nth(2),
+            _ => None,
+        };
+        Ok(Self {
+            files,
+            readme,
+            shown: game.shown(),
+            project: project.map(std::path::absolute).transpose()?,
+        })
     }
 
     /// What the student calls one of [`files`](Self::files).
@@ -147,55 +126,8 @@ impl Source {
     }
 }
 
-/// `ball.rs` from `ball-1.rs` or `ball (1).rs`, which is what a second upload is renamed to.
-fn without_copy_number(name: &str) -> Cow<'_, str> {
-    static NUMBER: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"(?:-\d+| ?\(\d+\))+(\.\w+)$").expect("the pattern is valid"));
-    NUMBER.replace(name, "$1")
-}
-
-fn is_named_game(name: &str) -> bool {
-    without_copy_number(name).eq_ignore_ascii_case(GAME)
-}
-
-/// Whether a file holds a game, whatever it is called.
-pub fn defines_game(entry: &Entry) -> bool {
-    entry.has_extension("rs")
-        && entry
-            .text(MAX_BYTES)
-            .is_ok_and(|text| text.contains("Playable for Game") && text.contains("struct Game"))
-}
-
 pub fn is_readme(entry: &Entry) -> bool {
-    let name = entry.name().to_lowercase();
+    let name = names::as_written(entry.name()).to_lowercase();
     name == "readme"
         || name.starts_with("readme") && (entry.has_extension("md") || entry.has_extension("txt"))
-}
-
-/// The path of `entry` within the `game/` folder beside `game`, if it is there.
-fn module_name(game: &Entry, entry: &Entry) -> Option<String> {
-    match entry.path.strip_prefix(&game.path[..game.path.len() - 1])? {
-        [folder, rest @ ..] if folder.eq_ignore_ascii_case("game") && !rest.is_empty() => {
-            Some(rest.join("/"))
-        }
-        _ => None,
-    }
-}
-
-pub fn two_games(first: &str, second: &str) -> String {
-    format!("two different games were found: {first} and {second}")
-}
-
-fn no_game(entries: &[Entry]) -> String {
-    let described = entries.iter().filter(|entry| !entry.is_folder()).map(|entry| match &entry.content {
-        Content::Unreadable(cause) => format!("{} ({cause})", entry.shown()),
-        _ => entry.shown(),
-    });
-    let held = described.take(8).collect::<Vec<_>>().join(", ");
-    let held = if held.is_empty() {
-        "There are no files".to_owned()
-    } else {
-        format!("The files are: {}", text::shortened(&held, 300))
-    };
-    format!("no {GAME} was found. {held}")
 }

@@ -3,8 +3,10 @@
 //! An archive is never unpacked. The few files that matter are read from it into memory, so no
 //! name inside it can make anything be written anywhere. Links are listed and never followed.
 
+use super::names;
 use crate::support::files::{self, MIB};
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
@@ -16,8 +18,9 @@ use zip::ZipArchive;
 const MAX_ZIP: u64 = 512 * MIB;
 const MAX_UNPACKED: u64 = 256 * MIB;
 /// How many folders down a game is looked for.
-pub const MAX_DEPTH: usize = 8;
-const MAX_ZIPS: usize = 10;
+const MAX_DEPTH: usize = 8;
+/// How many of one student's zips are opened, those inside other zips included.
+const MAX_ZIPS: usize = 20;
 const MAX_ENTRIES: usize = 200_000;
 
 #[derive(Clone)]
@@ -56,6 +59,15 @@ impl Entry {
         !self.is_folder() && extension.is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
     }
 
+    pub fn is_rust(&self) -> bool {
+        !self.is_folder() && names::as_written(self.name()).to_ascii_lowercase().ends_with(".rs")
+    }
+
+    /// The names of the folders that it is in.
+    pub fn folder(&self) -> &[String] {
+        &self.path[..self.path.len().saturating_sub(1)]
+    }
+
     pub fn is_folder(&self) -> bool {
         matches!(self.content, Content::Folder(_))
     }
@@ -70,22 +82,23 @@ impl Entry {
 
     /// The entries of one student's zip.
     fn unzip(&self) -> Result<Vec<Entry>> {
-        let too_large = || format!("{} is larger than the limit of {} MiB", self.shown(), MAX_ZIP / MIB);
+        let too_large = || format!("it is larger than the limit of {} MiB", MAX_ZIP / MIB);
         let file = match &self.content {
-            Content::Disk(path) => {
-                File::open(path).with_context(|| format!("cannot read {}", self.shown()))?
-            }
+            Content::Disk(path) => File::open(path)?,
             Content::Zipped { size, .. } if *size > MAX_ZIP => bail!(too_large()),
             // Reading a zip means seeking, which a zip inside a zip does not allow.
             _ => self.read(|source| {
-                let mut copy = tempfile::tempfile()?;
-                io::copy(&mut source.take(MAX_ZIP + 1), &mut copy)?;
+                let mut copy = tempfile::tempfile().context(NoScratchSpace)?;
+                match io::copy(&mut source.take(MAX_ZIP + 1), &mut copy) {
+                    Err(error) if files::is_full(&error) => return Err(error).context(NoScratchSpace),
+                    copied => copied?,
+                };
                 copy.rewind()?;
                 Ok(copy)
             })?,
         };
         ensure!(file.metadata()?.len() <= MAX_ZIP, too_large());
-        let entries = list_zip(file).with_context(|| format!("cannot read {}", self.shown()))?;
+        let entries = list_zip(file)?;
         require_modest(&entries)?;
         Ok(entries)
     }
@@ -103,21 +116,43 @@ impl Entry {
     }
 }
 
-/// One student's entries, with what is in their zips in place of the zips.
-pub fn with_zips_opened(entries: Vec<Entry>) -> Result<Vec<Entry>> {
-    let (zips, mut entries): (Vec<_>, Vec<_>) =
-        entries.into_iter().partition(|entry| entry.has_extension("zip"));
-    ensure!(zips.len() <= MAX_ZIPS, "there are {} zip files, and the limit is {MAX_ZIPS}", zips.len());
-    let prefixed = zips.len() > 1 || entries.iter().any(|entry| entry.has_extension("rs"));
-    // Beside a project, a zip is a backup or an asset, and it does not matter if it cannot be read.
-    let in_project = entries.iter().any(|entry| entry.has_extension("rs") && entry.path.len() > 1);
-    for zip in zips {
-        let inner = zip.unzip().or_else(|error| if in_project { Ok(Vec::new()) } else { Err(error) })?;
-        let prefix = if prefixed { &zip.path[..] } else { &[] };
-        entries
-            .extend(inner.into_iter().map(|entry| Entry { path: [prefix, &entry.path].concat(), ..entry }));
+/// Why a zip could not be opened, when that is the machine's fault and not the student's.
+#[derive(Debug)]
+pub struct NoScratchSpace;
+
+impl std::fmt::Display for NoScratchSpace {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(out, "cannot write in the folder for temporary files")
     }
-    Ok(entries)
+}
+
+/// One student's entries, with what is in each zip in place of it. A zip that cannot be read stays, with the cause.
+pub fn with_zips_opened(entries: Vec<Entry>) -> Result<Vec<Entry>> {
+    let (mut waiting, mut done, mut zips) = (VecDeque::from(entries), Vec::new(), 0);
+    while let Some(entry) = waiting.pop_front() {
+        if !entry.has_extension("zip") {
+            done.push(entry);
+            continue;
+        }
+        zips += 1;
+        let opened = if zips > MAX_ZIPS {
+            Err(anyhow!("it is past the limit of {MAX_ZIPS} zip files"))
+        } else {
+            entry.unzip()
+        };
+        match opened {
+            Ok(inside) => waiting.extend(
+                inside
+                    .into_iter()
+                    .map(|inner| Entry { path: [&entry.path[..], &inner.path].concat(), ..inner }),
+            ),
+            Err(error) if error.is::<NoScratchSpace>() => return Err(error),
+            Err(error) => {
+                done.push(Entry { content: Content::Unreadable(error.root_cause().to_string()), ..entry })
+            }
+        }
+    }
+    Ok(done)
 }
 
 /// Refuses one student's entries if they would unpack past the limit.
@@ -139,8 +174,21 @@ fn is_ignored(name: &str) -> bool {
 
 const LINK: &str = "it is a link, and links are not followed";
 
-/// Everything under `root`, down to `depth` folders.
-pub fn list_folder(root: &Path, depth: usize) -> Result<Vec<Entry>> {
+/// Everything under `root`. A folder that is too far down is listed as unreadable.
+pub fn list_folder(root: &Path) -> Result<Vec<Entry>> {
+    let mut entries = list(root, MAX_DEPTH + 1)?;
+    for entry in entries.iter_mut().filter(|entry| entry.is_folder() && entry.path.len() > MAX_DEPTH) {
+        entry.content = Content::Unreadable(format!("it is past the limit of {MAX_DEPTH} folders down"));
+    }
+    Ok(entries)
+}
+
+/// What lies in `root` itself.
+pub fn list_top(root: &Path) -> Result<Vec<Entry>> {
+    list(root, 1)
+}
+
+fn list(root: &Path, depth: usize) -> Result<Vec<Entry>> {
     std::fs::read_dir(root).with_context(|| format!("cannot read {}", root.display()))?;
     let walk = walkdir::WalkDir::new(root).min_depth(1).max_depth(depth).sort_by_file_name();
     let mut entries = Vec::new();

@@ -42,7 +42,7 @@ pub static TOOLCHAIN: LazyLock<Toolchain> = LazyLock::new(|| Toolchain::prepare(
 
 pub fn check(game: &str) -> Report {
     let files = [(GAME.to_owned(), game.to_owned())].into();
-    let source = Source { files, readme: None, shown: "src/game.rs".to_owned() };
+    let source = Source { files, ..Source::starter() };
     Checker::build(&TOOLCHAIN, &source, Sandbox::confined().unwrap_or_default())
         .unwrap()
         .report(&Rubric::default())

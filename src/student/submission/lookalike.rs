@@ -1,15 +1,29 @@
 //! Noticing a submission that is the model answer or the starter, apart from comments and spacing.
 
+use super::{GAME, Source};
 use crate::student::starter;
-use crate::student::submission::{GAME, Source};
 use rustc_lexer::TokenKind;
 
-const KNOWN: [(&str, &str); 2] =
-    [("same as the model answer", include_str!("../game.rs")), ("same as the starter", starter::GAME)];
+const MODEL_ANSWER: &str = include_str!("../../game.rs");
 
-pub fn flag(source: &Source) -> Option<&'static str> {
-    let theirs = || tokens(&source.files[GAME]);
-    KNOWN.iter().find(|(_, known)| tokens(known).eq(theirs())).map(|(flag, _)| *flag)
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Lookalike {
+    ModelAnswer,
+    Starter,
+}
+
+impl Lookalike {
+    pub fn of(source: &Source) -> Option<Self> {
+        let is = |known: &str| tokens(known).eq(tokens(&source.files[GAME]));
+        if is(starter::GAME) { Some(Self::Starter) } else { is(MODEL_ANSWER).then_some(Self::ModelAnswer) }
+    }
+
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::ModelAnswer => "same as the model answer",
+            Self::Starter => "same as the starter",
+        }
+    }
 }
 
 /// Commas go too, because a formatter adds and removes the last one of a list.

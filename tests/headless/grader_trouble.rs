@@ -1,0 +1,140 @@
+//! When the trouble is the machine's or ours, nobody gets a zero for it and no grade is lost.
+
+use crate::common::{Desk, MODEL, Ran};
+use crate::grade_command::{grade, scores};
+use crate::solutions::TOOLCHAIN;
+use pong_lab::checklist::{self, Rubric};
+use pong_lab::student::Toolchain;
+use pong_lab::student::sandbox::Sandbox;
+use pong_lab::student::submission::Source;
+use std::fs;
+
+fn score_of_the_model(desk: &Desk, toolchain: &Toolchain) -> Option<f64> {
+    let source = Source::load(&desk.write("game.rs", MODEL)).unwrap();
+    let report = checklist::check(toolchain, &source, Sandbox::strongest(), &Rubric::default());
+    assert!(!report.failed_to_build(), "{}", report.compiler);
+    report.score
+}
+
+#[test]
+fn a_cache_that_is_damaged_or_deleted_in_mid_run_is_built_again() {
+    let desk = Desk::new();
+    let toolchain = Toolchain::prepare(&desk.path("cache"), &|_| {}).unwrap();
+    let glam = toolchain.libraries.folder.join("libglam.rlib");
+    fs::File::options().write(true).open(&glam).unwrap().set_len(1000).unwrap();
+    assert_eq!(score_of_the_model(&desk, &toolchain), Some(100.0));
+    fs::remove_dir_all(desk.path("cache")).unwrap();
+    assert_eq!(score_of_the_model(&desk, &toolchain), Some(100.0));
+}
+
+#[test]
+fn a_build_failure_is_no_score_while_the_starter_does_not_build_either() {
+    let desk = Desk::new();
+    // Libraries that pass for whole, and are of no use.
+    let mut toolchain = TOOLCHAIN.clone();
+    toolchain.libraries.folder = desk.path("libraries");
+    desk.write(
+        "libraries/inventory.json",
+        r#"{"built": {"secs_since_epoch": 0, "nanos_since_epoch": 0}, "checksums": {}}"#,
+    );
+    assert_eq!(score_of_the_model(&desk, &toolchain), None);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_grader_error_is_never_a_zero() {
+    let desk = Desk::new();
+    desk.write("class/ana.rs", MODEL);
+    // With nothing on the path, the compiler cannot find its linker.
+    let mut command = desk.command(&["grade", "class", "--out", "out", "--unconfined"]);
+    Ran::from(command.env("RUSTC", &TOOLCHAIN.compiler.rustc).env("PATH", "/nowhere").output().unwrap())
+        .expect(2, &["ana: grader error", "linker"]);
+    assert_eq!(
+        ["score", "starts", "status"]
+            .map(|column| crate::grade_command::grades(&desk)["ana"][column].clone()),
+        ["", "error", "grader error"]
+    );
+    assert!(desk.read("out/students/ana.html").contains("This is not a zero"));
+}
+
+#[test]
+fn a_regrade_that_fails_or_finds_no_game_loses_no_score() {
+    let desk = Desk::new();
+    desk.write("class/ana/game.rs", MODEL);
+    grade(&desk, "class", &[]).expect(0, &[]);
+    let page = desk.read("out/students/ana.html");
+
+    let mut command = desk.command(&["grade", "class", "--out", "out", "--unconfined"]);
+    let unusable = desk.write("not-a-folder", "");
+    Ran::from(command.env("TMPDIR", &unusable).env("TMP", &unusable).output().unwrap()).expect(2, &["ana"]);
+    assert_eq!((scores(&desk), desk.read("out/students/ana.html")), (vec!["ana=100".into()], page));
+
+    fs::remove_file(desk.path("class/ana/game.rs")).unwrap();
+    grade(&desk, "class", &[]).expect(1, &["earlier.1.zip"]);
+    let mut earlier = zip::ZipArchive::new(fs::File::open(desk.path("out/earlier.1.zip")).unwrap()).unwrap();
+    assert!(std::io::read_to_string(earlier.by_name("grades.csv").unwrap()).unwrap().contains("ana,100"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_confined_build_reaches_a_linker_outside_usr_and_nothing_else_there() {
+    use std::os::unix::fs::PermissionsExt;
+    let desk = Desk::new();
+    let (helper, private) = (desk.path("tools/libexec/link"), desk.write("tools/private.txt", "private"));
+    // It fails if it can read too much, and is the only linker that works.
+    let cc = desk.write("tools/bin/cc", format!("#!/bin/sh\n! cat {private:?} && exec {helper:?} \"$@\""));
+    desk.write("tools/libexec/link", "#!/bin/sh\nexec /usr/bin/cc \"$@\"");
+    for script in [&cc, &helper] {
+        fs::set_permissions(script, fs::Permissions::from_mode(0o755)).unwrap();
+    }
+    let toolchain =
+        Toolchain { linker: pong_lab::student::Linker::within(&desk.path("tools/bin")), ..TOOLCHAIN.clone() };
+    assert_eq!(score_of_the_model(&desk, &toolchain), Some(100.0));
+    desk.write("tools/libexec/link", "#!/bin/sh\nexit 1");
+    assert_eq!(score_of_the_model(&desk, &toolchain), None);
+}
+
+/// Runs a shell script with a small disk of its own at `disk/`. `None` where the system gives users no mounts.
+#[cfg(target_os = "linux")]
+fn with_a_disk(desk: &Desk, options: &str, script: &str) -> Option<Ran> {
+    fs::create_dir(desk.path("disk")).unwrap();
+    let run = |script: &str| {
+        let mut shell = desk.shell("unshare");
+        let script = format!("mount -t tmpfs -o {options} disk disk && {script}");
+        Ran::from(shell.args(["--map-root-user", "--mount", "sh", "-c", &script]).output().unwrap())
+    };
+    if run("true").status != Some(0) {
+        eprintln!("Skipped, because this system does not let a test mount a disk.");
+        return None;
+    }
+    Some(run(script))
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn check_works_where_the_temporary_folder_is_noexec() {
+    let desk = Desk::new();
+    desk.write("game.rs", MODEL);
+    if let Some(ran) = with_a_disk(&desk, "noexec", r#"TMPDIR=$PWD/disk "$PONG" check --format json"#) {
+        assert_eq!(ran.json()["score"], 100.0);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_blanks_no_score_and_leaves_no_file_in_the_way() {
+    let desk = Desk::new();
+    desk.write("class/ana.rs", MODEL);
+    let inner = crate::common::zip(&[("game.rs", MODEL.as_bytes())]);
+    desk.write("class/bo.zip", crate::common::zip(&[("inner.zip", &inner)]));
+    grade(&desk, "class", &[]).expect(0, &[]);
+    let script = r#"cat /dev/zero >disk/filler
+        TMPDIR=$PWD/disk "$PONG" grade class --out out; echo "grade: $?"
+        "$PONG" copy rally disk/mine.toml; echo "copy: $?"
+        "$PONG" new disk/mine; echo "new: $?"
+        rm disk/filler; "$PONG" copy rally disk/mine.toml && "$PONG" new disk/mine"#;
+    if let Some(ran) = with_a_disk(&desk, "size=1m", script) {
+        ran.expect(0, &["grade: 2", "copy: 2", "new: 2"]);
+        assert_eq!(scores(&desk), ["ana=100", "bo=100"]);
+    }
+}

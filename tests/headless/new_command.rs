@@ -1,0 +1,43 @@
+//! `pong new`, as a student runs it.
+
+use crate::common::{Desk, Ran};
+use std::process::Command;
+
+#[test]
+fn the_starter_builds_without_warnings_or_raylib_and_is_never_overwritten() {
+    let desk = Desk::new();
+    desk.pong(&["new", "my pong"]).expect(0, &["cd 'my pong'"]);
+    assert_eq!(desk.check(&["my pong"]).scores(5.0, 100.0).ids_that("passed"), ["starts", "warnings"]);
+    desk.pong(&["check", "my pong"]).expect(1, &["pong check 'my pong' --show quits"]);
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo
+        .args(["check", "--locked", "--quiet"])
+        .current_dir(desk.path("my pong"))
+        .env("CARGO_TARGET_DIR", crate::common::cache().join("starter"));
+    assert_eq!(Ran::from(cargo.output().unwrap()).expect(0, &[]).err, "");
+
+    desk.write("other/README.md", "mine");
+    desk.pong(&["new", "other"]).expect(2, &["README.md already exists"]);
+    assert_eq!((desk.read("other/README.md").as_str(), desk.path("other/src").exists()), ("mine", false));
+}
+
+#[test]
+fn a_workspace_around_the_project_keeps_working() {
+    let desk = Desk::new();
+    desk.write("Cargo.toml", "[workspace]\nresolver = '3'\nmembers = ['labs/*']");
+    desk.write("labs/first/Cargo.toml", "[package]\nname = 'first'\nedition = '2024'");
+    desk.write("labs/first/src/lib.rs", "");
+    let members = |folder: &str| {
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.args(["metadata", "--no-deps", "--format-version=1"]).current_dir(desk.path(folder));
+        Ran::from(cargo.output().unwrap()).expect(0, &[]).json()["packages"].as_array().unwrap().len()
+    };
+    for folder in ["labs/pong", "labs/2nd try", "elsewhere/pong"] {
+        desk.pong(&["new", folder]).expect(0, &[]);
+    }
+    assert_eq!([members(""), members("labs/pong"), members("elsewhere/pong")], [3, 3, 1]);
+
+    // The pattern would match `labs/deeper`, which is no package.
+    desk.pong(&["new", "labs/deeper/pong"]).expect(2, &["workspace"]);
+    assert_eq!(members(""), 3);
+}
