@@ -5,7 +5,7 @@
 
 use super::launch::Running;
 use super::replay::{RecordedFrame, Recorder};
-use crate::lab::{Canvas, Clock, Keys};
+use crate::lab::{Audio, Canvas, Clock, Keys};
 use anyhow::Result;
 use std::time::Duration;
 
@@ -22,7 +22,7 @@ pub struct Round {
 
 impl Round {
     pub fn new(game: Running, recorder: Option<Recorder>) -> Self {
-        let picture = Canvas { sounds: Vec::new(), ..game.picture() };
+        let picture = Canvas { audio: Audio::default(), ..game.picture() };
         Self { game, picture, recorder, clock: None, stopped_at: Duration::ZERO, resting: true }
     }
 
@@ -53,10 +53,10 @@ impl Round {
         }
     }
 
-    /// A frame in which the game does not run. Its picture stays, and its sounds do not repeat.
+    /// A frame in which the game does not run. Its picture stays, and it is silent.
     pub fn rest(&mut self) {
         self.resting = true;
-        self.picture.sounds.clear();
+        self.picture.audio = Audio::default();
     }
 
     pub fn close_recording(&mut self) -> Result<()> {

@@ -205,7 +205,7 @@ impl Screen for Viewer {
         canvas.clear(ui::NIGHT);
         let top = SCREEN.y - 98.0 - self.caption.len() as f32 * ui::line_height(SMALL);
         // The margin shows whatever has left the court.
-        let mut area = ui::fit(self.court, Rect::xywh(0.0, 0.0, SCREEN.x, top).grown(-22.0));
+        let mut area = Rect::xywh(0.0, 0.0, SCREEN.x, top).grown(-22.0).fitting(self.court);
         let ball = self.snapshot.first(Role::Ball);
         if let Some(focus) = self.fault.and_then(|(_, expected)| expected).or(ball).filter(|_| self.zoomed) {
             area =

@@ -14,7 +14,6 @@ pub use checks::{CHECKS, Check, Focus, Group, STEPS};
 pub use report::{CheckResult, Report, Standing, Status, VERSION};
 pub use rubric::Rubric;
 pub use runner::Subject;
-pub use scenario::lab_setup;
 pub use terminal::Terminal;
 pub use trace::{Failure, FaultFrame, Trace};
 

@@ -139,12 +139,13 @@ impl Runner {
 fn thinned(mut canvas: Canvas) -> Canvas {
     let mut seen = [0; 3];
     canvas.shapes.retain(|shape| match shape {
-        Shape::Box { role: Role::Decoration, .. } | Shape::Text { .. } => false,
+        Shape::Box { role: Role::Decoration, .. } => false,
         Shape::Box { role, .. } => {
             seen[*role as usize] += 1;
             seen[*role as usize] <= KEPT_SHAPES
         }
+        _ => false,
     });
     canvas.shapes.shrink_to_fit();
-    Canvas { sounds: Vec::new(), ..canvas }
+    canvas
 }

@@ -1,24 +1,12 @@
 //! A scenario: how the court is set, and which calls the game then gets.
 
 use crate::engine::pacing::LAB_FRAME;
-use crate::lab::{Key, Keys, Rect, Setup, Vec2};
+use crate::lab::{Key, Keys, Setup};
 use crate::student::child::wire::Request;
 use std::time::Duration;
 
 /// A frame with this much work gives no limiter anything to wait for, which keeps a scenario quick.
 const FULL_FRAME: Duration = Duration::from_millis(17);
-
-/// The lab's court. It is not read from `levels/lab.toml`, because editing that must not change a grade.
-pub fn lab_setup() -> Setup {
-    Setup {
-        court: Vec2::new(1024.0, 768.0),
-        wall_thickness: 15.0,
-        paddle: Rect::xywh(10.0, 334.0, 15.0, 100.0),
-        paddle_speed: 500.0,
-        ball: Rect::xywh(504.5, 376.5, 15.0, 15.0),
-        ball_velocity: Vec2::new(300.0, -235.0),
-    }
-}
 
 #[derive(Clone, Debug)]
 pub struct Scenario {

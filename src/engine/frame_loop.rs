@@ -59,12 +59,12 @@ impl FrameLoop {
         let dt = screen.delta_time(&clock); // frame limit, measure, clamp dt
 
         let start = clock.now();
-        let input = self.poll(); // after the wait, so the keys are fresh
+        let input = self.poll(screen); // after the wait, so the keys are fresh
         screen.process_input(input);
         let next = screen.update(dt, &mut self.controls)?; // update paddle, move ball, resolve collisions
 
         let updated = clock.now();
-        self.draw(screen)?;
+        self.draw(screen);
 
         let drawn = clock.now();
         clock.sleep(self.controls.pacer.nudge());
@@ -85,22 +85,23 @@ impl FrameLoop {
         Ok(next)
     }
 
-    fn poll(&mut self) -> Input {
-        let polled = self.window.poll();
+    fn poll(&mut self, screen: &dyn Screen) -> Input {
+        let polled = self.window.poll(screen.size());
         self.closed = polled.close_button || interrupt::requested();
         self.controls.take(polled)
     }
 
     /// The screen is lent without `mut`, so the compiler itself sees to it that drawing changes nothing.
-    fn draw(&mut self, screen: &dyn Screen) -> Result<()> {
+    fn draw(&mut self, screen: &dyn Screen) {
         let (mut picture, mut overlay) = (Canvas::default(), Canvas::default());
         screen.draw(&mut picture);
         screen.draw_overlay(&mut overlay);
         self.controls.draw(&mut overlay);
-        for &sound in &picture.sounds {
-            self.window.play(sound, self.controls.volume());
+        if let Some(folder) = screen.assets() {
+            self.window.use_assets(folder);
         }
-        self.window.paint((&picture, screen.size()), (&overlay, ui::SCREEN))
+        self.window.play(&picture.audio, self.controls.volume());
+        self.window.paint((&picture, screen.size()), (&overlay, ui::SCREEN));
     }
 
     fn finish_frame(&mut self, times: FrameTimes, shown: Duration) -> Result<()> {

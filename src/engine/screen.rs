@@ -1,5 +1,6 @@
 //! What the window can show: the menu, a level, the timing lab, the viewer.
 
+use super::window::AssetFolder;
 use super::{Controls, ui};
 use crate::lab::{Canvas, Clock, Key, Keys};
 use anyhow::Result;
@@ -25,6 +26,11 @@ pub trait Screen {
     /// The size of the picture that `draw` describes.
     fn size(&self) -> Vec2 {
         ui::SCREEN
+    }
+
+    /// Where the images and sounds are that the picture names.
+    fn assets(&self) -> Option<&AssetFolder> {
+        None
     }
 
     /// Runs once after the last frame, also when the window was closed.

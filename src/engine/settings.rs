@@ -96,7 +96,7 @@ impl Settings {
 
     /// The keyboard as a game should see it, with the user's keys in place of the usual ones.
     pub fn translate(&self, keyboard: Keys) -> Keys {
-        keyboard.iter().fold(Keys::NONE, |keys, key| {
+        keyboard.iter().fold(Keys::NONE.pointing_at(keyboard.mouse()), |keys, key| {
             let seen = match self.bindings.iter().position(|&bound| bound == key) {
                 Some(index) => STEERING[index].1,
                 None if STEERING.iter().any(|&(_, usual)| usual == key) => return keys,

@@ -1,6 +1,6 @@
 //! The colours and small drawing helpers that every screen shares.
 
-use crate::lab::{Canvas, Color, Rect, Shape};
+use crate::lab::{Canvas, Color, Rect};
 use crate::support::text;
 use glam::Vec2;
 
@@ -85,23 +85,13 @@ pub fn problem(canvas: &mut Canvas, title: &str, message: &str) {
     lines(canvas, &body, area.pos + Vec2::new(20.0, 56.0), SMALL, INK);
 }
 
-/// The largest box with the proportions of `size` that fits in the middle of `area`.
-pub fn fit(size: Vec2, area: Rect) -> Rect {
-    Rect::from_center(area.center(), size * (area.size / size).min_element())
-}
-
 /// Draws a picture of the given size into `area`, and returns how to map its boxes to there.
 pub fn embed(canvas: &mut Canvas, picture: &Canvas, size: Vec2, area: Rect) -> impl Fn(Rect) -> Rect + use<> {
-    let area = fit(size, area);
+    let area = area.fitting(size);
     let scale = area.size.x / size.x;
     let place = move |rect: Rect| Rect::new(area.pos + rect.pos * scale, rect.size * scale);
     canvas.rect(area, picture.background.faded(1.0));
-    canvas.shapes.extend(picture.shapes.iter().cloned().map(|shape| match shape {
-        Shape::Box { role, rect, color } => Shape::Box { role, rect: place(rect), color },
-        Shape::Text { text, pos, size, color } => {
-            Shape::Text { text, pos: area.pos + pos * scale, size: size * scale, color }
-        }
-    }));
+    canvas.shapes.extend(picture.shapes.iter().map(|shape| shape.placed(area.pos, scale)));
     place
 }
 

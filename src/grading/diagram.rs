@@ -1,7 +1,6 @@
 //! The picture of a fault, as boxes for the page's template to draw.
 
 use crate::checklist::{CheckResult, FaultFrame, Focus};
-use crate::engine::ui;
 use crate::lab::{Rect, Role};
 use glam::Vec2;
 
@@ -69,5 +68,5 @@ fn around(boxes: impl Iterator<Item = Rect>) -> Option<Rect> {
     let corners = boxes.map(|rect| (rect.pos, rect.pos + rect.size));
     let (min, max) = corners.reduce(|(min, max), (pos, end)| (min.min(pos), max.max(end)))?;
     let side = ((max - min + 80.0) / ASPECT * ASPECT.x).max_element().max(SMALLEST_VIEW);
-    Some(ui::fit(ASPECT, Rect::from_center((min + max) / 2.0, Vec2::splat(side))))
+    Some(Rect::from_center((min + max) / 2.0, Vec2::splat(side)).fitting(ASPECT))
 }

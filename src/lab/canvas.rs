@@ -47,8 +47,34 @@ pub enum Role {
 pub enum Shape {
     Box { role: Role, rect: Rect, color: Color },
     Text { text: String, pos: Vec2, size: f32, color: Color },
+    Circle { center: Vec2, radius: f32, color: Color },
+    Line { from: Vec2, to: Vec2, width: f32, color: Color },
+    Image { name: String, rect: Rect, angle: f32, color: Color },
 }
 
+impl Shape {
+    /// The same shape in a picture that is `scale` times as large, with its corner at `origin`.
+    pub fn placed(&self, origin: Vec2, scale: f32) -> Shape {
+        let mut shape = self.clone();
+        match &mut shape {
+            Shape::Box { rect, .. } | Shape::Image { rect, .. } => {
+                *rect = Rect::new(origin + rect.pos * scale, rect.size * scale);
+            }
+            Shape::Text { pos, size, .. } | Shape::Circle { center: pos, radius: size, .. } => {
+                *pos = origin + *pos * scale;
+                *size *= scale;
+            }
+            Shape::Line { from, to, width, .. } => {
+                *from = origin + *from * scale;
+                *to = origin + *to * scale;
+                *width *= scale;
+            }
+        }
+        shape
+    }
+}
+
+/// The sounds that need no file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sound {
     Paddle,
@@ -60,17 +86,26 @@ impl Sound {
     pub const ALL: [Sound; 3] = [Sound::Paddle, Sound::Wall, Sound::Score];
 }
 
+/// What is heard during one frame.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Audio {
+    pub sounds: Vec<Sound>,
+    /// The files that start to play.
+    pub files: Vec<String>,
+    pub music: Option<String>,
+}
+
 /// Later shapes cover earlier ones.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Canvas {
     pub background: Color,
     pub shapes: Vec<Shape>,
-    pub sounds: Vec<Sound>,
+    pub audio: Audio,
 }
 
 impl Default for Canvas {
     fn default() -> Self {
-        Self { background: Color::BLACK, shapes: Vec::new(), sounds: Vec::new() }
+        Self { background: Color::BLACK, shapes: Vec::new(), audio: Audio::default() }
     }
 }
 
@@ -100,6 +135,20 @@ impl Canvas {
         self.shapes.push(Shape::Box { role: Role::Decoration, rect, color });
     }
 
+    pub fn circle(&mut self, center: Vec2, radius: f32, color: Color) {
+        self.shapes.push(Shape::Circle { center, radius, color });
+    }
+
+    pub fn line(&mut self, from: Vec2, to: Vec2, width: f32, color: Color) {
+        self.shapes.push(Shape::Line { from, to, width, color });
+    }
+
+    /// A PNG file from `assets/`, stretched over `rect` and turned clockwise about its centre by `angle`
+    /// radians. Its colours are multiplied by `color`, so `Color::WHITE` leaves them as they are.
+    pub fn image(&mut self, name: &str, rect: Rect, angle: f32, color: Color) {
+        self.shapes.push(Shape::Image { name: name.to_owned(), rect, angle, color });
+    }
+
     /// One line of text, `size` pixels tall, with its top left corner at `pos`.
     pub fn text(&mut self, text: &str, pos: Vec2, size: f32, color: Color) {
         self.shapes.push(Shape::Text { text: text.to_owned(), pos, size, color });
@@ -112,9 +161,20 @@ impl Canvas {
 
     /// Starts a sound with this frame.
     pub fn sound(&mut self, sound: Sound) {
-        if !self.sounds.contains(&sound) {
-            self.sounds.push(sound);
+        if !self.audio.sounds.contains(&sound) {
+            self.audio.sounds.push(sound);
         }
+    }
+
+    /// Starts a WAV or OGG file from `assets/` with this frame.
+    pub fn play(&mut self, name: &str) {
+        self.audio.files.push(name.to_owned());
+    }
+
+    /// Loops a WAV or OGG file from `assets/` for as long as every frame asks for it. In a frame that
+    /// does not, the music pauses.
+    pub fn music(&mut self, name: &str) {
+        self.audio.music = Some(name.to_owned());
     }
 
     /// The boxes drawn in one role, in order.

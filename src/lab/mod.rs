@@ -1,4 +1,4 @@
-//! Everything that a `game.rs` may use, besides `std` and `glam`.
+//! Everything that a `game.rs` may use, besides `std`, `glam` and `rand`.
 //!
 //! Start with [`Playable`] below.
 //! Units are pixels and seconds. The origin is the court's top left corner, and y points down.
@@ -10,7 +10,7 @@ mod random;
 mod rect;
 mod setup;
 
-pub use canvas::{Canvas, Color, Role, Shape, Sound};
+pub use canvas::{Audio, Canvas, Color, Role, Shape, Sound};
 pub use clock::Clock;
 pub use glam::Vec2;
 pub use keys::{Key, Keys};

@@ -43,6 +43,11 @@ impl Rect {
         self.pos + self.size / 2.0
     }
 
+    /// The largest box with the proportions of `size` that fits in the middle of this one.
+    pub fn fitting(&self, size: Vec2) -> Self {
+        Self::from_center(self.center(), size * (self.size / size).min_element())
+    }
+
     /// The same box, shifted.
     pub fn moved(&self, by: Vec2) -> Self {
         Self::new(self.pos + by, self.size)

@@ -18,6 +18,20 @@ pub struct Setup {
     pub ball_velocity: Vec2,
 }
 
+/// The lab's court.
+impl Default for Setup {
+    fn default() -> Self {
+        Self {
+            court: Vec2::new(1024.0, 768.0),
+            wall_thickness: 15.0,
+            paddle: Rect::xywh(10.0, 334.0, 15.0, 100.0),
+            paddle_speed: 500.0,
+            ball: Rect::xywh(504.5, 376.5, 15.0, 15.0),
+            ball_velocity: Vec2::new(300.0, -235.0),
+        }
+    }
+}
+
 impl Setup {
     /// The top, bottom and right walls, in that order.
     pub fn walls(&self) -> [Rect; 3] {

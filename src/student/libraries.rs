@@ -27,6 +27,7 @@ const PROJECT: &[(&str, &str)] = &[
     ("src/child/driver.rs", include_str!("child/driver.rs")),
     ("src/child/pipes.rs", include_str!("child/pipes.rs")),
     ("src/child/simulated.rs", include_str!("child/simulated.rs")),
+    ("src/child/values.rs", include_str!("child/values.rs")),
     ("src/child/wire.rs", include_str!("child/wire.rs")),
     ("std/Cargo.toml", include_str!("../../assets/runtime/std-manifest.toml")),
     ("std/src/lib.rs", include_str!("../../assets/runtime/std.rs")),

@@ -149,10 +149,11 @@ fn each_sound_is_heard_and_reduced_motion_changes_only_the_effects() {
         [&mut lively, &mut calm].into_iter().for_each(autoplay);
         let (lively, calm) = (picture(&lively), picture(&calm));
         assert!(
-            calm.shapes.iter().all(|shape| lively.shapes.contains(shape)) && calm.sounds == lively.sounds
+            calm.shapes.iter().all(|shape| lively.shapes.contains(shape))
+                && calm.audio.sounds == lively.audio.sounds
         );
         effects += lively.shapes.len() - calm.shapes.len();
-        heard.extend(calm.sounds);
+        heard.extend(calm.audio.sounds);
     }
     assert!(effects > 10_000 && heard.len() < 300 && Sound::ALL.iter().all(|sound| heard.contains(sound)));
 }

@@ -4,7 +4,7 @@
 use crate::common::{Desk, MODEL, Ran, edit};
 use crate::grade_command::grades;
 use crate::solutions::TOOLCHAIN;
-use pong_lab::checklist::lab_setup;
+use pong_lab::lab::Setup;
 use pong_lab::student::sandbox::Sandbox;
 use pong_lab::student::submission::Source;
 use pong_lab::student::{Program, Purpose, Remote};
@@ -170,7 +170,7 @@ fn succeeds_in_play(desk: &Desk, file: &str, path: &str, attempt: &str, sandbox:
     desk.write(file, trying(attempt));
     let source = Source::load(&desk.path(path)).unwrap();
     let program = Program::build(&TOOLCHAIN, &source, sandbox, Purpose::Play).unwrap().unwrap();
-    Remote::start(&Arc::new(program), &lab_setup())
+    Remote::start(&Arc::new(program), &Setup::default())
         .unwrap()
         .fault()
         .is_some_and(|fault| fault.contains("SUCCEEDED"))

@@ -1,7 +1,6 @@
 //! The rules of `src/game.rs`.
 
 use pong_lab::arcade::level::Level;
-use pong_lab::checklist::lab_setup;
 use pong_lab::game::Game;
 use pong_lab::lab::{Canvas, Clock, Key, Keys, Playable, Rect, Role, Setup};
 use pong_lab::support::toml_file::TomlFile;
@@ -18,18 +17,18 @@ fn frame(game: &mut Game, dt: f32, key: Option<Key>) -> (Rect, Rect) {
 }
 
 fn served(x: f32, y: f32, velocity: [f32; 2]) -> Setup {
-    Setup { ball: Rect::xywh(x, y, 15.0, 15.0), ball_velocity: velocity.into(), ..lab_setup() }
+    Setup { ball: Rect::xywh(x, y, 15.0, 15.0), ball_velocity: velocity.into(), ..Setup::default() }
 }
 
 #[test]
 fn the_lab_level_is_the_checklists() {
     let level = Level::parse(TomlFile::new("lab", crate::common::LAB_LEVEL)).unwrap();
-    assert_eq!(*level.lab_setup().unwrap(), lab_setup());
+    assert_eq!(*level.lab_setup().unwrap(), Setup::default());
 }
 
 #[test]
 fn a_stall_brings_no_jump_and_no_burst() {
-    let (mut game, clock) = (Game::new(&lab_setup()), Clock::simulated(Duration::from_millis(20)));
+    let (mut game, clock) = (Game::new(&Setup::default()), Clock::simulated(Duration::from_millis(20)));
     game.delta_time(&clock);
     clock.sleep(Duration::from_secs(3));
     assert_eq!(game.delta_time(&clock), 0.033);

@@ -118,7 +118,7 @@ fn the_menu_opens_a_level_with_its_opponent_and_comes_back() {
         menu.run_to_the_end(taps.iter().map(|&key| Keys::NONE.pressing(key)));
         menu
     };
-    let lab_paddle = pong_lab::checklist::lab_setup().paddle;
+    let lab_paddle = pong_lab::lab::Setup::default().paddle;
     assert_eq!(after(&[Key::Enter]).picture().boxes(Role::Paddle).collect::<Vec<_>>(), [lab_paddle]);
     assert_eq!(after(&[Key::Down, Key::S, Key::Enter]).picture().boxes(Role::Paddle).count(), 2);
     after(&[Key::Down, Key::S, Key::Right, Key::Enter, Key::Escape]).shows("Opponent: < hard >");

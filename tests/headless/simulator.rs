@@ -1,12 +1,11 @@
 //! The real frame loop, on a simulated window and clock.
 
-use anyhow::Result;
 use glam::Vec2;
 use pong_lab::engine::frame_loop::FrameLoop;
 use pong_lab::engine::settings::Settings;
-use pong_lab::engine::window::{Polled, Window};
+use pong_lab::engine::window::{AssetFolder, Polled, Window};
 use pong_lab::engine::{Next, Screen};
-use pong_lab::lab::{Canvas, Clock, Key, Keys, Random, Shape, Sound};
+use pong_lab::lab::{Audio, Canvas, Clock, Key, Keys, Random, Shape, Sound};
 use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -37,17 +36,18 @@ struct SimulatedWindow {
 }
 
 impl Window for SimulatedWindow {
-    fn poll(&mut self) -> Polled {
+    fn use_assets(&mut self, _folder: &AssetFolder) {}
+
+    fn poll(&mut self, _size: Vec2) -> Polled {
         let keys = self.devices.borrow_mut().keys.pop_front();
         let close_button = keys.is_none();
         Polled { keyboard: keys.unwrap_or_default(), gamepads: Keys::NONE, focused: true, close_button }
     }
 
-    fn paint(&mut self, (picture, _): (&Canvas, Vec2), (overlay, _): (&Canvas, Vec2)) -> Result<()> {
+    fn paint(&mut self, (picture, _): (&Canvas, Vec2), (overlay, _): (&Canvas, Vec2)) {
         let mut devices = self.devices.borrow_mut();
         (devices.picture, devices.overlay) = (picture.clone(), overlay.clone());
         self.clock.sleep(devices.work.mul_f32(1.0 + devices.unevenness * self.random.between(-1.0, 1.0)));
-        Ok(())
     }
 
     fn swap(&mut self) {
@@ -61,8 +61,8 @@ impl Window for SimulatedWindow {
         devices.swaps.push(self.clock.now().as_secs_f64());
     }
 
-    fn play(&mut self, sound: Sound, _volume: f32) {
-        self.devices.borrow_mut().sounds.push(sound);
+    fn play(&mut self, audio: &Audio, _volume: f32) {
+        self.devices.borrow_mut().sounds.extend(&audio.sounds);
     }
 
     fn claimed_hz(&self) -> u32 {
@@ -151,7 +151,7 @@ impl<S: Screen> Simulator<S> {
         let texts =
             devices.picture.shapes.iter().chain(&devices.overlay.shapes).filter_map(|shape| match shape {
                 Shape::Text { text, .. } => Some(text.split_whitespace().collect::<Vec<_>>().join(" ")),
-                Shape::Box { .. } => None,
+                _ => None,
             });
         texts.collect::<Vec<_>>().join("\n")
     }

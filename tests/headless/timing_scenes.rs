@@ -124,7 +124,7 @@ fn text_is_large_and_on_screen_and_never_overlaps() {
                 Shape::Text { text, pos, size, .. } => {
                     Some((text, Rect::new(*pos, Vec2::new(Canvas::text_width(text, *size), *size))))
                 }
-                Shape::Box { .. } => None,
+                _ => None,
             });
             let texts: Vec<_> = texts.collect();
             for (index, (text, area)) in texts.iter().enumerate() {

@@ -2,7 +2,7 @@
 
 use super::serve::{Approach, Target, arrival, closest, flight, pair, require_no_leap};
 use super::{ROUNDING, SINKING, rally, startup};
-use crate::checklist::{Finding, Runner, Scenario, Trace, Verdict, lab_setup};
+use crate::checklist::{Finding, Runner, Scenario, Trace, Verdict};
 use crate::lab::{Role, Setup};
 use glam::Vec2;
 use std::sync::Arc;
@@ -29,7 +29,7 @@ pub fn moves(runner: &mut Runner) -> Verdict {
         let story =
             format!("Ran {frames} frames at dt {dt}, with a ball velocity of {} px/s.", pair(ball_velocity));
         let trace = runner.run(
-            Scenario::new(story, Setup { ball_velocity, ..lab_setup() }).draw().frames(frames, dt, None),
+            Scenario::new(story, Setup { ball_velocity, ..Setup::default() }).draw().frames(frames, dt, None),
         )?;
         let path = trace.path(Role::Ball)?;
         let (moved, expected) = (path[frames].pos - path[0].pos, ball_velocity * dt * frames as f32);
@@ -46,7 +46,7 @@ pub fn moves(runner: &mut Runner) -> Verdict {
 
 pub fn wall_bounce(runner: &mut Runner) -> Verdict {
     const DT: f32 = 0.016;
-    let second_court = if startup::follows_setup(runner)? { startup::other_setup } else { lab_setup };
+    let second_court = if startup::follows_setup(runner)? { startup::other_setup } else { Setup::default };
     let near = Target::walls(240.0).map(|wall| (wall, 35.0, 26));
     let far = Target::walls_of(second_court, -150.0).map(|wall| (wall, 131.0, 41));
     for (wall, gap, frames) in near.into_iter().chain(far) {

@@ -1,7 +1,8 @@
 //! The frame limit, delta time and its cap, on the simulated clock.
 
-use crate::checklist::{Finding, Runner, Scenario, Trace, Verdict, lab_setup};
+use crate::checklist::{Finding, Runner, Scenario, Trace, Verdict};
 use crate::engine::pacing::LAB_MAX_DT;
+use crate::lab::Setup;
 use crate::student::child::wire::Method;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -27,7 +28,7 @@ struct TimedFrame {
 /// Runs frames whose work takes the given times.
 fn run(runner: &mut Runner, story: &str, works: &[f32]) -> Verdict<(Arc<Trace>, Vec<TimedFrame>)> {
     let scenario = |whole_frames: bool| {
-        [1.0; WARM_UP].iter().chain(works).fold(Scenario::new(story, lab_setup()), |scenario, &work| {
+        [1.0; WARM_UP].iter().chain(works).fold(Scenario::new(story, Setup::default()), |scenario, &work| {
             let scenario = scenario.delta_time(work);
             if whole_frames { scenario.rest_of_frame(0.016, None) } else { scenario }
         })

@@ -1,13 +1,13 @@
 //! The paddle and its keys.
 
 use super::{ROUNDING, startup};
-use crate::checklist::{Finding, Runner, Scenario, Verdict, lab_setup};
+use crate::checklist::{Finding, Runner, Scenario, Verdict};
 use crate::lab::{Key, Rect, Role, Setup};
 use glam::Vec2;
 
 /// The lab's court with a ball so slow that it meets nothing.
 fn quiet_court() -> Setup {
-    Setup { ball_velocity: Vec2::new(12.0, -8.0), ..lab_setup() }
+    Setup { ball_velocity: Vec2::new(12.0, -8.0), ..Setup::default() }
 }
 
 fn never_moves() -> Finding {

@@ -2,7 +2,7 @@
 
 use super::serve::{Approach, NEAR_ITS_START, Target, arrival, closest, flight, require_no_leap};
 use super::{ROUNDING, startup};
-use crate::checklist::{Finding, Runner, Scenario, Trace, Verdict, lab_setup};
+use crate::checklist::{Finding, Runner, Scenario, Trace, Verdict};
 use crate::lab::{Key, Rect, Role, Setup};
 use glam::Vec2;
 use std::sync::Arc;
@@ -109,7 +109,7 @@ pub fn paddle_bounce(runner: &mut Runner) -> Verdict {
 
 /// A paddle from wall to wall cannot be missed, whatever angle the game returns the ball at.
 fn keeps_a_rally(runner: &mut Runner) -> Verdict {
-    let lab = lab_setup();
+    let lab = Setup::default();
     let (paddle, ball) =
         (Rect::xywh(10.0, 15.0, 15.0, 738.0), Rect::new(lab.ball.pos.with_x(50.0), lab.ball.size));
     let setup =
@@ -164,7 +164,7 @@ pub fn paddle_miss(runner: &mut Runner) -> Verdict {
 }
 
 pub fn no_late_save(runner: &mut Runner) -> Verdict {
-    let lab = lab_setup();
+    let lab = Setup::default();
     let (paddle, ball) =
         (lab.paddle.moved(Vec2::X * 150.0), Rect::new(lab.ball.pos.with_x(135.0), lab.ball.size));
     let setup = Setup { paddle, ball, ball_velocity: Vec2::new(-300.0, 40.0), ..lab };

@@ -1,7 +1,7 @@
 //! Aiming the ball at a wall or at the paddle.
 
 use super::{SINKING, startup};
-use crate::checklist::{Failure, Finding, Runner, Scenario, Trace, Verdict, lab_setup};
+use crate::checklist::{Failure, Finding, Runner, Scenario, Trace, Verdict};
 use crate::engine::pacing::LAB_MAX_DT;
 use crate::lab::{Rect, Role, Setup};
 use glam::Vec2;
@@ -33,7 +33,7 @@ pub struct Target {
 impl Target {
     /// A spot on the top, bottom and right walls, `offset` px from the middle of each.
     pub fn walls(offset: f32) -> [Target; 3] {
-        Self::walls_of(lab_setup, offset)
+        Self::walls_of(Setup::default, offset)
     }
 
     pub fn walls_of(court: fn() -> Setup, offset: f32) -> [Target; 3] {
@@ -52,7 +52,7 @@ impl Target {
 
     /// A spot in line with the paddle's face, `offset` px below its middle.
     pub fn paddle(offset: f32) -> Target {
-        Self::paddle_of(lab_setup, offset)
+        Self::paddle_of(Setup::default, offset)
     }
 
     pub fn paddle_of(court: fn() -> Setup, offset: f32) -> Target {
@@ -91,7 +91,7 @@ impl Target {
         let ball_velocity = (self.touching.pos - lab.ball.pos) * speed / self.gap(lab.ball);
         let ball = lab.ball.moved(ball_velocity * run_up);
         let (pos, velocity) = (pair(ball.pos), pair(ball_velocity));
-        let court = if lab == lab_setup() {
+        let court = if lab == Setup::default() {
             String::new()
         } else {
             format!(" Setup had other sizes, and a court of {} x {}.", lab.court.x, lab.court.y)

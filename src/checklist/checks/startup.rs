@@ -1,7 +1,7 @@
 //! Starting and stopping.
 
 use super::ROUNDING;
-use crate::checklist::{Finding, Runner, Scenario, Trace, Verdict, lab_setup};
+use crate::checklist::{Finding, Runner, Scenario, Trace, Verdict};
 use crate::lab::{Key, Rect, Role, Setup, Shape};
 use glam::Vec2;
 use std::sync::Arc;
@@ -13,7 +13,7 @@ pub fn other_setup() -> Setup {
         wall_thickness: 24.0,
         paddle: Rect::xywh(90.0, 230.0, 20.0, 140.0),
         ball: Rect::xywh(350.0, 270.0, 12.0, 12.0),
-        ..lab_setup()
+        ..Setup::default()
     }
 }
 
@@ -22,7 +22,7 @@ pub fn other_court() -> Scenario {
 }
 
 pub fn starts(runner: &mut Runner) -> Verdict {
-    draws(runner, Scenario::new("Drew a new game on the lab's court.", lab_setup()).draw())?;
+    draws(runner, Scenario::new("Drew a new game on the lab's court.", Setup::default()).draw())?;
     draws(runner, other_court())
 }
 
@@ -92,7 +92,8 @@ fn describe(rect: Rect) -> String {
 }
 
 pub fn quits(runner: &mut Runner) -> Verdict {
-    let start = || Scenario::new("Ran a new game with no key down, then pressed Escape.", lab_setup()).draw();
+    let start =
+        || Scenario::new("Ran a new game with no key down, then pressed Escape.", Setup::default()).draw();
     let whole_frames =
         start().frames(1, 0.016, None).frames(2, 0.016, Some(Key::Escape)).frames(1, 0.016, None);
     let trace = match runner.run(whole_frames) {

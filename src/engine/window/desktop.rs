@@ -1,25 +1,28 @@
 //! The real window, from raylib.
 
-use super::{Polled, Window, fonts, gamepad, keyboard, paint, speaker};
-use crate::lab::{Canvas, Color, Keys, Rect, Sound};
+use super::shared::{Gamepads, Keyboard, Layer, Mouse, Painter, Speaker, quietly};
+use super::{AssetFolder, Polled, Window};
+use crate::lab::{Audio, Canvas, Color, Rect};
 use anyhow::{Result, anyhow};
 use glam::Vec2;
 use raylib::core::window::{self as monitor, WindowState};
 use raylib::prelude::{RaylibHandle, RaylibThread, TraceLogLevel};
+use std::path::Path;
 use std::time::Duration;
 
 /// Nobody sees a minimised window, so its frames are slowed down to spare the battery.
 const MINIMISED_FRAME: Duration = Duration::from_millis(100);
 
 pub struct RaylibWindow {
-    // Fonts live on the graphics card, so they must be dropped before the window is.
-    fonts: fonts::Fonts,
+    // Fields are dropped in this order, and the painter must go before the window.
+    painter: Painter,
     raylib: RaylibHandle,
     thread: RaylibThread,
-    keyboard: keyboard::Keyboard,
-    gamepads: Keys,
-    /// Without a sound card, the game plays silently.
-    speaker: Option<speaker::Speaker>,
+    keyboard: Keyboard,
+    mouse: Mouse,
+    gamepads: Gamepads,
+    speaker: Speaker,
+    assets: Option<AssetFolder>,
     vsync: bool,
     fullscreen: bool,
     focused: bool,
@@ -46,15 +49,17 @@ impl RaylibWindow {
         raylib.set_window_min_size(160, 120);
         fit_monitor(&mut raylib, size);
 
-        let (fonts, keyboard, gamepads) = Default::default();
-        let speaker = quietly(speaker::Speaker::open);
+        // Our own screens name no files.
+        let no_assets = Path::new("");
         let mut window = Self {
-            fonts,
+            painter: Painter::new(no_assets),
             raylib,
             thread,
-            keyboard,
-            gamepads,
-            speaker,
+            keyboard: Keyboard::default(),
+            mouse: Mouse::default(),
+            gamepads: Gamepads::default(),
+            speaker: Speaker::new(no_assets),
+            assets: None,
             vsync,
             fullscreen: false,
             focused: true,
@@ -64,13 +69,13 @@ impl RaylibWindow {
         let mut sample = Canvas::default();
         sample.rect(Rect::new(Vec2::ZERO, size), Color::BLACK);
         sample.text("Pong", Vec2::ZERO, crate::engine::ui::BODY, Color::BLACK);
-        window.paint((&sample, size), (&sample, size))?;
+        window.paint((&sample, size), (&sample, size));
         Ok(window)
     }
 }
 
 impl Window for RaylibWindow {
-    fn poll(&mut self) -> Polled {
+    fn poll(&mut self, size: Vec2) -> Polled {
         self.raylib.poll_input_events();
         let focused = self.raylib.is_window_focused();
         // On Windows, raylib's fullscreen stays on top of whatever Alt-Tab has chosen.
@@ -81,32 +86,36 @@ impl Window for RaylibWindow {
         if self.raylib.is_window_minimized() {
             std::thread::sleep(MINIMISED_FRAME);
         }
-        self.gamepads = gamepad::read(&self.raylib, self.gamepads);
         Polled {
-            keyboard: self.keyboard.read(&mut self.raylib),
-            gamepads: self.gamepads,
+            keyboard: self.mouse.read(&self.raylib, size) | self.keyboard.read(&mut self.raylib),
+            gamepads: self.gamepads.read(&self.raylib),
             focused,
             close_button: self.raylib.window_should_close(),
         }
     }
 
-    fn play(&mut self, sound: Sound, volume: f32) {
-        if let Some(speaker) = &self.speaker {
-            speaker.play(sound, volume);
+    fn use_assets(&mut self, folder: &AssetFolder) {
+        if self.assets.as_ref() != Some(folder) {
+            (self.painter, self.speaker) = (Painter::new(&folder.path), Speaker::new(&folder.path));
+            self.assets = Some(folder.clone());
         }
+    }
+
+    fn play(&mut self, audio: &Audio, volume: f32) {
+        self.speaker.play(audio, volume);
     }
 
     fn claimed_hz(&self) -> u32 {
         monitor::get_monitor_refresh_rate(monitor::get_current_monitor()).max(0) as u32
     }
 
-    fn paint(&mut self, picture: (&Canvas, Vec2), overlay: (&Canvas, Vec2)) -> Result<()> {
-        let window = Vec2::new(self.raylib.get_screen_width() as f32, self.raylib.get_screen_height() as f32);
-        let density = if cfg!(target_os = "macos") { self.raylib.get_window_scale_dpi().x } else { 1.0 };
-        let [picture, overlay] = [picture, overlay].map(|layer| paint::Layer::new(layer, window, density));
-        self.fonts.prepare(&mut self.raylib, &self.thread, picture.texts().chain(overlay.texts()))?;
-        paint::paint(&mut self.raylib.begin_drawing(&self.thread), &self.fonts, window, picture, overlay);
-        Ok(())
+    fn paint(&mut self, picture: (&Canvas, Vec2), overlay: (&Canvas, Vec2)) {
+        let [picture, overlay] =
+            [picture, overlay].map(|(canvas, size)| Layer::new(&self.raylib, canvas, size));
+        self.painter.load(&mut self.raylib, &self.thread, &[picture, overlay]);
+        let mut drawing = self.raylib.begin_drawing(&self.thread);
+        self.painter.paint(&mut drawing, picture);
+        self.painter.paint_shapes(&mut drawing, overlay);
     }
 
     fn swap(&mut self) {
@@ -159,10 +168,4 @@ fn no_window() -> anyhow::Error {
         _ => "there is no display (DISPLAY is not set)".to_owned(),
     };
     anyhow!("cannot open a window: {cause}. `pong check` and `pong grade` work without one")
-}
-
-/// Runs `work` with standard error closed to the C libraries that it calls.
-fn quietly<T>(work: impl FnOnce() -> T) -> T {
-    let _silence = gag::Gag::stderr();
-    work()
 }

@@ -1,44 +1,51 @@
 //! The window, its keys and its speaker. This folder is the only code that names raylib.
 //!
 //! The frame loop knows only the [`Window`] trait, so the tests can run it on a simulated one.
+//! `desktop.rs` is the real one, and `shared/` is the part of it that every student's program has too.
 
 #[cfg(feature = "window")]
 mod desktop;
 #[cfg(feature = "window")]
-mod fonts;
-#[cfg(feature = "window")]
-mod gamepad;
-#[cfg(feature = "window")]
-mod keyboard;
-#[cfg(feature = "window")]
-mod paint;
-#[cfg(feature = "window")]
-mod speaker;
+pub mod shared;
 
-use crate::lab::{Canvas, Keys, Sound};
+use crate::lab::{Audio, Canvas, Keys};
 use anyhow::Result;
 use glam::Vec2;
+use std::path::PathBuf;
+use std::time::Instant;
 
 /// What one poll of the window found.
 #[derive(Clone, Copy, Debug)]
 pub struct Polled {
+    /// The mouse is here too.
     pub keyboard: Keys,
     pub gamepads: Keys,
     pub focused: bool,
     pub close_button: bool,
 }
 
+/// A student's `assets/`. When `as_of` changes, the files are read again.
+#[derive(Clone, Debug, PartialEq)]
+pub struct AssetFolder {
+    pub path: PathBuf,
+    pub as_of: Instant,
+}
+
 pub trait Window {
-    fn poll(&mut self) -> Polled;
+    /// The mouse is given in the pixels of a picture of this `size`.
+    fn poll(&mut self, size: Vec2) -> Polled;
+
+    /// Says where the files are that a canvas names.
+    fn use_assets(&mut self, folder: &AssetFolder);
 
     /// Paints `picture` and then `overlay`, each scaled from its own size to fit the window.
-    fn paint(&mut self, picture: (&Canvas, Vec2), overlay: (&Canvas, Vec2)) -> Result<()>;
+    fn paint(&mut self, picture: (&Canvas, Vec2), overlay: (&Canvas, Vec2));
 
     /// Shows what was painted. Under VSync, this is where the wait for a refresh happens.
     fn swap(&mut self);
 
     /// `volume` is from 0 to 1.
-    fn play(&mut self, sound: Sound, volume: f32);
+    fn play(&mut self, audio: &Audio, volume: f32);
 
     /// The refresh rate that the window's monitor claims. It is rounded, and can be 0.
     fn claimed_hz(&self) -> u32;

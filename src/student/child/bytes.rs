@@ -90,6 +90,11 @@ impl Reader<'_> {
         Some(Color { r, g, b, a })
     }
 
+    /// A count, and then that many items.
+    pub fn list<T>(&mut self, mut item: impl FnMut(&mut Self) -> Option<T>) -> Option<Vec<T>> {
+        (0..self.count()?).map(|_| item(self)).collect()
+    }
+
     /// The item of `choices` that the next byte counts to.
     pub fn one_of<T: Copy>(&mut self, choices: &[T]) -> Option<T> {
         choices.get(usize::from(self.byte()?)).copied()

@@ -8,6 +8,7 @@ mod bytes;
 pub mod driver;
 mod pipes;
 pub mod simulated;
+mod values;
 pub mod wire;
 
 use crate::lab::Clock;

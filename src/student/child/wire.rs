@@ -1,10 +1,10 @@
 //! The messages between `pong` and the process that runs a student's game.
 //!
 //! Each is a length, a byte that says which kind it is, and then its fields. Nothing that the child
-//! sends is trusted.
+//! sends is trusted. `values.rs` has the fields that are types of `lab`.
 
 use super::bytes::{Reader, Writer};
-use crate::lab::{Canvas, Key, Keys, Role, Setup, Shape, Sound};
+use crate::lab::{Canvas, Keys, Setup};
 use std::io::{self, Read};
 use std::time::Duration;
 
@@ -185,106 +185,6 @@ impl Message for Reply {
             }),
             b'P' => Reply::Picture { canvas: Canvas::read(input)?, running: input.byte()? != 0 },
             b'B' => Reply::Broke { what: input.text()?, place: input.text()? },
-            _ => return None,
-        })
-    }
-}
-
-impl Message for Setup {
-    fn write(&self, out: &mut Writer) {
-        out.vec2(self.court);
-        out.float(self.wall_thickness);
-        out.rect(self.paddle);
-        out.float(self.paddle_speed);
-        out.rect(self.ball);
-        out.vec2(self.ball_velocity);
-    }
-
-    fn read(input: &mut Reader) -> Option<Self> {
-        Some(Setup {
-            court: input.vec2()?,
-            wall_thickness: input.float()?,
-            paddle: input.rect()?,
-            paddle_speed: input.float()?,
-            ball: input.rect()?,
-            ball_velocity: input.vec2()?,
-        })
-    }
-}
-
-impl Message for Keys {
-    fn write(&self, out: &mut Writer) {
-        out.count(self.iter().count());
-        for key in self.iter() {
-            out.byte(key as u8);
-            out.byte(u8::from(self.was_pressed(key)));
-        }
-    }
-
-    fn read(input: &mut Reader) -> Option<Self> {
-        let mut keys = Keys::NONE;
-        for _ in 0..input.count()? {
-            let (key, pressed) = (input.one_of(Key::ALL)?, input.byte()? != 0);
-            keys = if pressed { keys.pressing(key) } else { keys.holding(key) };
-        }
-        Some(keys)
-    }
-}
-
-impl Message for Canvas {
-    fn write(&self, out: &mut Writer) {
-        out.color(self.background);
-        out.count(self.shapes.len());
-        for shape in &self.shapes {
-            shape.write(out);
-        }
-        out.count(self.sounds.len());
-        for &sound in &self.sounds {
-            out.byte(sound as u8);
-        }
-    }
-
-    fn read(input: &mut Reader) -> Option<Self> {
-        let mut canvas = Canvas { background: input.color()?, ..Canvas::default() };
-        for _ in 0..input.count()? {
-            canvas.shapes.push(Shape::read(input)?);
-        }
-        for _ in 0..input.count()? {
-            canvas.sound(input.one_of(&Sound::ALL)?);
-        }
-        Some(canvas)
-    }
-}
-
-impl Message for Shape {
-    fn write(&self, out: &mut Writer) {
-        match self {
-            Shape::Box { role, rect, color } => {
-                out.byte(b'B');
-                out.byte(*role as u8);
-                out.rect(*rect);
-                out.color(*color);
-            }
-            Shape::Text { text, pos, size, color } => {
-                out.byte(b'T');
-                out.text(text);
-                out.vec2(*pos);
-                out.float(*size);
-                out.color(*color);
-            }
-        }
-    }
-
-    fn read(input: &mut Reader) -> Option<Self> {
-        const ROLES: [Role; 4] = [Role::Wall, Role::Paddle, Role::Ball, Role::Decoration];
-        Some(match input.byte()? {
-            b'B' => Shape::Box { role: input.one_of(&ROLES)?, rect: input.rect()?, color: input.color()? },
-            b'T' => Shape::Text {
-                text: input.text()?,
-                pos: input.vec2()?,
-                size: input.float()?,
-                color: input.color()?,
-            },
             _ => return None,
         })
     }

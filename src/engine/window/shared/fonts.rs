@@ -3,7 +3,6 @@
 //! Letters that are copied pixel for pixel are sharper than scaled ones, and cost a software
 //! renderer half as much.
 
-use anyhow::{Context, Result};
 use raylib::prelude::{Font, RaylibFont, RaylibHandle, RaylibTexture2D, RaylibThread, TextureFilter};
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
@@ -29,7 +28,7 @@ impl Fonts {
         raylib: &mut RaylibHandle,
         thread: &RaylibThread,
         texts: impl Iterator<Item = (&'a str, f32)> + Clone,
-    ) -> Result<()> {
+    ) {
         for letter in texts.clone().flat_map(|(text, _)| text.chars()).filter(|letter| !letter.is_ascii()) {
             if self.extra_letters.len() < MOST_EXTRA_LETTERS && self.extra_letters.insert(letter) {
                 self.by_size.clear();
@@ -44,7 +43,8 @@ impl Fonts {
             let letters: String = (' '..='~').chain(self.extra_letters.iter().copied()).collect();
             let font =
                 raylib.load_font_from_memory(thread, ".ttf", dejavu::sans_mono::bold(), size, Some(&letters));
-            let font = entry.insert(font.context("cannot load the font")?);
+            let Ok(font) = font else { continue };
+            let font = entry.insert(font);
             // raylib would also draw 4 empty pixels around each letter, which more than doubles the cost.
             // SAFETY: the padding is only a margin for drawing. Nothing is sized or freed by it.
             unsafe { raylib::core::AsRawMut::as_raw_mut(font) }.glyphPadding = i32::from(size == LARGE);
@@ -52,13 +52,12 @@ impl Fonts {
                 font.texture().set_texture_filter(thread, TextureFilter::TEXTURE_FILTER_BILINEAR);
             }
         }
-        Ok(())
     }
 
     /// The font for a height that was prepared, and the height to draw it at.
-    pub fn get(&self, height: f32) -> (&Font, f32) {
+    pub fn get(&self, height: f32) -> Option<(&Font, f32)> {
         let size = rendered_size(height);
-        (&self.by_size[&size], if size == LARGE { height } else { size as f32 })
+        Some((self.by_size.get(&size)?, if size == LARGE { height } else { size as f32 }))
     }
 }
 

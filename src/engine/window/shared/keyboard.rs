@@ -5,14 +5,19 @@ use raylib::prelude::KeyboardKey::{self, *};
 use raylib::prelude::RaylibHandle;
 use std::collections::VecDeque;
 
-/// raylib's code for each entry of `Key::ALL`.
+/// raylib's code for each entry of `Key::ALL`, but for the two mouse buttons at its end.
 #[rustfmt::skip]
-const CODES: [KeyboardKey; Key::ALL.len()] = [
+const CODES: [KeyboardKey; Key::ALL.len() - 2] = [
     KEY_A, KEY_B, KEY_C, KEY_D, KEY_E, KEY_F, KEY_G, KEY_H, KEY_I, KEY_J, KEY_K, KEY_L, KEY_M,
     KEY_N, KEY_O, KEY_P, KEY_Q, KEY_R, KEY_S, KEY_T, KEY_U, KEY_V, KEY_W, KEY_X, KEY_Y, KEY_Z,
     KEY_ZERO, KEY_ONE, KEY_TWO, KEY_THREE, KEY_FOUR, KEY_FIVE, KEY_SIX, KEY_SEVEN, KEY_EIGHT, KEY_NINE,
     KEY_UP, KEY_DOWN, KEY_LEFT, KEY_RIGHT, KEY_ESCAPE, KEY_SPACE, KEY_ENTER, KEY_TAB, KEY_BACKSPACE,
-    KEY_LEFT_SHIFT, KEY_HOME, KEY_END, KEY_MINUS, KEY_EQUAL, KEY_F3, KEY_F11,
+    KEY_LEFT_SHIFT, KEY_HOME, KEY_END, KEY_MINUS, KEY_EQUAL,
+    KEY_F1, KEY_F2, KEY_F3, KEY_F4, KEY_F5, KEY_F6, KEY_F7, KEY_F8, KEY_F9, KEY_F10, KEY_F11, KEY_F12,
+    KEY_LEFT_CONTROL, KEY_LEFT_ALT, KEY_RIGHT_SHIFT, KEY_RIGHT_CONTROL, KEY_RIGHT_ALT,
+    KEY_INSERT, KEY_DELETE, KEY_PAGE_UP, KEY_PAGE_DOWN,
+    KEY_COMMA, KEY_PERIOD, KEY_SLASH, KEY_SEMICOLON, KEY_APOSTROPHE,
+    KEY_LEFT_BRACKET, KEY_RIGHT_BRACKET, KEY_BACKSLASH, KEY_GRAVE,
 ];
 
 #[derive(Default)]

@@ -1,0 +1,65 @@
+//! Unpacking PNG and OGG files. raylib could, but in C and without limits, and these may be a stranger's.
+
+use super::assets::MIB;
+use std::io::Cursor;
+
+const LONGEST_SIDE: u32 = 4096;
+/// About 12 minutes at the quality of a CD.
+const LONGEST_AUDIO: usize = 128 * MIB;
+
+pub struct Pixels {
+    pub width: i32,
+    pub height: i32,
+    /// Red, green, blue and opacity, row by row.
+    pub bytes: Vec<u8>,
+}
+
+pub fn png(file: &[u8]) -> Result<Pixels, String> {
+    let damaged = |error| format!("it is damaged, or not a PNG file ({error})");
+    let mut decoder = png::Decoder::new(Cursor::new(file));
+    decoder.set_transformations(png::Transformations::ALPHA | png::Transformations::STRIP_16);
+    let mut reader = decoder.read_info().map_err(damaged)?;
+    let (width, height) = reader.info().size();
+    if width.max(height) > LONGEST_SIDE {
+        return Err(format!("it is {width} x {height} pixels, and the limit is {LONGEST_SIDE} each way"));
+    }
+    let mut bytes = vec![0; reader.output_buffer_size().unwrap_or_default()];
+    if reader.next_frame(&mut bytes).map_err(damaged)?.color_type == png::ColorType::GrayscaleAlpha {
+        bytes = bytes.chunks(2).flat_map(|gray| [gray[0], gray[0], gray[0], gray[1]]).collect();
+    }
+    Ok(Pixels { width: width as i32, height: height as i32, bytes })
+}
+
+/// A WAV or OGG file, as a WAV file.
+pub fn audio(file: Vec<u8>) -> Result<Vec<u8>, String> {
+    if !file.starts_with(b"OggS") {
+        return Ok(file);
+    }
+    // The decoder panics on some damaged files.
+    let decoded = super::quietly(|| std::panic::catch_unwind(|| ogg(&file)));
+    decoded.unwrap_or_else(|_| Err("it is damaged".to_owned()))
+}
+
+fn ogg(file: &[u8]) -> Result<Vec<u8>, String> {
+    let damaged = |error| format!("it is damaged, or not Ogg Vorbis ({error})");
+    let mut reader = lewton::inside_ogg::OggStreamReader::new(Cursor::new(file)).map_err(damaged)?;
+    let format = hound::WavSpec {
+        channels: reader.ident_hdr.audio_channels.into(),
+        sample_rate: reader.ident_hdr.audio_sample_rate,
+        bits_per_sample: 16,
+        sample_format: hound::SampleFormat::Int,
+    };
+    let mut wav = Cursor::new(Vec::new());
+    let mut writer = hound::WavWriter::new(&mut wav, format).map_err(|error| error.to_string())?;
+    while let Some(samples) = reader.read_dec_packet_itl().map_err(damaged)? {
+        if writer.len() as usize * size_of::<i16>() > LONGEST_AUDIO {
+            return Err(format!("it unpacks to more than the limit of {} MiB", LONGEST_AUDIO / MIB));
+        }
+        samples
+            .into_iter()
+            .try_for_each(|sample| writer.write_sample(sample))
+            .map_err(|error| error.to_string())?;
+    }
+    writer.finalize().map_err(|error| error.to_string())?;
+    Ok(wav.into_inner())
+}

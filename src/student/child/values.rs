@@ -1,0 +1,154 @@
+//! The types of `lab` that cross the pipe, as parts of the messages in `wire.rs`.
+
+use super::bytes::{Reader, Writer};
+use super::wire::Message;
+use crate::lab::{Audio, Canvas, Key, Keys, Role, Setup, Shape, Sound};
+
+impl Message for Setup {
+    fn write(&self, out: &mut Writer) {
+        out.vec2(self.court);
+        out.float(self.wall_thickness);
+        out.rect(self.paddle);
+        out.float(self.paddle_speed);
+        out.rect(self.ball);
+        out.vec2(self.ball_velocity);
+    }
+
+    fn read(input: &mut Reader) -> Option<Self> {
+        Some(Setup {
+            court: input.vec2()?,
+            wall_thickness: input.float()?,
+            paddle: input.rect()?,
+            paddle_speed: input.float()?,
+            ball: input.rect()?,
+            ball_velocity: input.vec2()?,
+        })
+    }
+}
+
+impl Message for Keys {
+    fn write(&self, out: &mut Writer) {
+        out.vec2(self.mouse());
+        out.count(self.iter().count());
+        for key in self.iter() {
+            out.byte(key as u8);
+            out.byte(u8::from(self.was_pressed(key)));
+        }
+    }
+
+    fn read(input: &mut Reader) -> Option<Self> {
+        let mut keys = Keys::NONE.pointing_at(input.vec2()?);
+        for _ in 0..input.count()? {
+            let (key, pressed) = (input.one_of(Key::ALL)?, input.byte()? != 0);
+            keys = if pressed { keys.pressing(key) } else { keys.holding(key) };
+        }
+        Some(keys)
+    }
+}
+
+impl Message for Canvas {
+    fn write(&self, out: &mut Writer) {
+        out.color(self.background);
+        out.count(self.shapes.len());
+        for shape in &self.shapes {
+            shape.write(out);
+        }
+        self.audio.write(out);
+    }
+
+    fn read(input: &mut Reader) -> Option<Self> {
+        let background = input.color()?;
+        let shapes = input.list(Shape::read)?;
+        Some(Canvas { background, shapes, audio: Audio::read(input)? })
+    }
+}
+
+impl Message for Audio {
+    fn write(&self, out: &mut Writer) {
+        out.count(self.sounds.len());
+        for &sound in &self.sounds {
+            out.byte(sound as u8);
+        }
+        for names in [&self.files[..], self.music.as_slice()] {
+            out.count(names.len());
+            for name in names {
+                out.text(name);
+            }
+        }
+    }
+
+    fn read(input: &mut Reader) -> Option<Self> {
+        Some(Audio {
+            sounds: input.list(|input| input.one_of(&Sound::ALL))?,
+            files: input.list(Reader::text)?,
+            music: input.list(Reader::text)?.pop(),
+        })
+    }
+}
+
+impl Message for Shape {
+    fn write(&self, out: &mut Writer) {
+        match self {
+            Shape::Box { role, rect, color } => {
+                out.byte(b'B');
+                out.byte(*role as u8);
+                out.rect(*rect);
+                out.color(*color);
+            }
+            Shape::Text { text, pos, size, color } => {
+                out.byte(b'T');
+                out.text(text);
+                out.vec2(*pos);
+                out.float(*size);
+                out.color(*color);
+            }
+            Shape::Circle { center, radius, color } => {
+                out.byte(b'C');
+                out.vec2(*center);
+                out.float(*radius);
+                out.color(*color);
+            }
+            Shape::Line { from, to, width, color } => {
+                out.byte(b'L');
+                out.vec2(*from);
+                out.vec2(*to);
+                out.float(*width);
+                out.color(*color);
+            }
+            Shape::Image { name, rect, angle, color } => {
+                out.byte(b'I');
+                out.text(name);
+                out.rect(*rect);
+                out.float(*angle);
+                out.color(*color);
+            }
+        }
+    }
+
+    fn read(input: &mut Reader) -> Option<Self> {
+        const ROLES: [Role; 4] = [Role::Wall, Role::Paddle, Role::Ball, Role::Decoration];
+        Some(match input.byte()? {
+            b'B' => Shape::Box { role: input.one_of(&ROLES)?, rect: input.rect()?, color: input.color()? },
+            b'T' => Shape::Text {
+                text: input.text()?,
+                pos: input.vec2()?,
+                size: input.float()?,
+                color: input.color()?,
+            },
+            b'C' => Shape::Circle { center: input.vec2()?, radius: input.float()?, color: input.color()? },
+            b'L' => Shape::Line {
+                from: input.vec2()?,
+                to: input.vec2()?,
+                width: input.float()?,
+                color: input.color()?,
+            },
+            b'I' => Shape::Image {
+                name: input.text()?,
+                rect: input.rect()?,
+                angle: input.float()?,
+                color: input.color()?,
+            },
+            _ => return None,
+        })
+    }
+}
