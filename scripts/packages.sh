@@ -17,6 +17,8 @@ screen|xauth|xauth|xorg-x11-xauth|xorg-xauth|xvfb-run needs it
 screen|xdotool|xdotool|xdotool|xdotool|real key presses
 test|openbox|openbox|openbox|openbox|a window manager, for focus and fullscreen
 test|chromium chromium-browser google-chrome|chromium|chromium|chromium|it opens the reports
+test|git|git|git|git|`pong new` starts a repository
+debugger|gdb|gdb|gdb|gdb|it stops a program at a breakpoint
 debian-user-test|-|chromium-sandbox|-|-|Chromium needs it, unless root runs it
 zip|zip|zip|zip|zip|it packs the autograder
 zip|unzip|unzip|unzip|unzip|it unpacks the autograder
@@ -24,7 +26,7 @@ git|git|git|git|git|installing from a git URL
 windows|x86_64-w64-mingw32-gcc|gcc-mingw-w64-x86-64|mingw64-gcc|mingw-w64-gcc|it links for Windows
 windows|x86_64-w64-mingw32-g++|g++-mingw-w64-x86-64|mingw64-gcc-c++|mingw-w64-gcc|CMake looks for a C++ compiler
 windows|wine|wine wine64|wine|wine|it runs Windows programs
-pictures|convert|imagemagick|ImageMagick|imagemagick|screenshots
+pictures|mogrify|imagemagick|ImageMagick|imagemagick|screenshots
 pictures|xterm|xterm|xterm|xterm|a terminal to film
 '
 

@@ -59,7 +59,10 @@ pub fn check() {
 
 pub fn grade() {
     let desk = Desk::new();
+    // The yardstick is a project with glam alone. With raylib it would be far easier to beat.
     desk.pong(&["new", "."]).expect(0, &[]);
+    desk.write("Cargo.toml", "[package]\nname = 'yardstick'\nedition = '2024'\nautobins = false\n[dependencies]\nglam = '=0.30.10'");
+    desk.write("src/lib.rs", "pub mod game;\npub mod lab;");
     desk.write("src/game.rs", MODEL);
     desk.pong(&["check"]).expect(0, &[]);
     let cold = time(tool(&desk, "cargo", &["build"]));

@@ -2,6 +2,7 @@
 
 use crate::arcade::level::{Level, LevelKind};
 use crate::arcade::{Arcade, ArcadeOptions};
+use crate::engine::window::AssetFolder;
 use crate::game::Game;
 use crate::lab::{Canvas, Clock, Key, Keys, Playable, Role};
 use crate::student::{Program, Remote};
@@ -24,12 +25,19 @@ pub enum Running {
     Student(Box<Remote>),
 }
 
+/// Where a student's images and sounds are. A new build reads them again.
+pub fn assets_of(program: &Program) -> AssetFolder {
+    AssetFolder { path: program.assets(), as_of: program.built }
+}
+
 impl GameConfig {
     pub fn start(&self) -> Result<Running> {
         Ok(match (&self.level.kind, &self.program) {
-            (_, Some(program)) => {
-                Running::Student(Box::new(Remote::start(program, self.level.lab_setup()?)?))
-            }
+            (_, Some(program)) => Running::Student(Box::new(Remote::start(
+                program,
+                self.level.lab_setup()?,
+                self.options.seed,
+            )?)),
             (LevelKind::Lab(setup), None) => Running::Lab(Game::new(setup)),
             (LevelKind::Arcade(rules), None) => Running::Arcade(Box::new(Arcade::new(rules, self.options))),
         })

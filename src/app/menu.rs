@@ -11,17 +11,22 @@ use crate::engine::settings::{Settings, SettingsFile};
 use crate::engine::ui::{self, BODY, SCREEN, SMALL};
 use crate::engine::{Controls, Input, Next, Screen};
 use crate::lab::{Canvas, Clock, Key, Rect, Shape};
+use crate::student::sandbox::Sandbox;
+use crate::student::submission::Source;
+use crate::student::{LiveBuild, Toolchain};
 use crate::support::text;
 use crate::support::watch::Watch;
 use crate::timing_lab::TimingLab;
 use anyhow::Result;
 use glam::Vec2;
+use std::path::{Path, PathBuf};
 
 const VISIBLE_ROWS: usize = 12;
 const ROW_HEIGHT: f32 = 46.0;
 const PREVIEW: Rect = Rect::xywh(420.0, 130.0, 560.0, 420.0);
 
 enum Choice {
+    OwnGame(PathBuf),
     Play { listing: Listing, level: Box<Level>, strength: Option<Strength> },
     TimingLab,
     Settings,
@@ -44,19 +49,23 @@ pub struct Menu {
     details: Option<(Canvas, Option<u32>)>,
     /// A game that is played from here may set a new best score.
     details_are_stale: bool,
+    /// The student's game was chosen. It is built in the next frame, once this one has said so.
+    building: bool,
     settings_file: SettingsFile,
     input: Input,
     timer: FrameTimer,
 }
 
 impl Menu {
-    pub fn new(scores: Option<Scores>, settings_file: SettingsFile) -> Self {
+    /// `project` is a student's, to offer first.
+    pub fn new(scores: Option<Scores>, settings_file: SettingsFile, project: Option<PathBuf>) -> Self {
         let read = || {
             Listing::all().into_iter().map(|listing| (listing.read().ok(), listing.id)).collect::<Vec<_>>()
         };
         Self {
-            level_saves: Watch::start(read(), read, |_| items()),
-            items: items(),
+            items: items(project.as_deref()),
+            level_saves: Watch::start(read(), read, move |_| items(project.as_deref())),
+            building: false,
             selected: 0,
             scores,
             details: None,
@@ -68,8 +77,15 @@ impl Menu {
     }
 
     /// Where the selected item leads.
-    fn choose(&self, settings: &Settings) -> Result<Next> {
+    fn choose(&mut self, settings: &Settings) -> Result<Next> {
         Ok(match &self.items[self.selected].choice {
+            Some(Choice::OwnGame(project)) => match own_game(project, settings) {
+                Ok(session) => Next::Open(Box::new(session)),
+                Err(error) => {
+                    self.items[self.selected].about = format!("{error:#}");
+                    Next::Stay
+                }
+            },
             Some(Choice::Play { listing, level, strength }) => {
                 let options = SessionOptions {
                     strength: *strength,
@@ -126,11 +142,25 @@ impl Menu {
     }
 }
 
-fn items() -> Vec<Item> {
+fn own_game(project: &Path, settings: &Settings) -> Result<Session> {
+    let live_build =
+        LiveBuild::open(Source::load(project)?, project, Toolchain::of_user()?, Sandbox::strongest())?;
+    let listing = Listing::lab()?;
+    let level = listing.load()?;
+    Session::start(SessionOptions::for_student(listing, live_build), level, settings.clone())
+}
+
+fn items(project: Option<&Path>) -> Vec<Item> {
+    let own = project.map(|project| Item {
+        label: "Your game".into(),
+        about: "Your src/game.rs. It starts again whenever you save.".into(),
+        choice: Some(Choice::OwnGame(project.to_owned())),
+    });
     let levels = Listing::all().into_iter().map(|listing| match listing.load() {
         Ok(level) => {
             let strength = if let LevelKind::Arcade(rules) = &level.kind { rules.strength() } else { None };
-            let (label, about) = (level.name.clone(), level.description.clone());
+            let whose = if project.is_some() && level.lab_setup().is_ok() { " (model answer)" } else { "" };
+            let (label, about) = (format!("{}{whose}", level.name), level.description.clone());
             Item { label, about, choice: Some(Choice::Play { listing, level: Box::new(level), strength }) }
         }
         Err(error) => {
@@ -155,7 +185,7 @@ fn items() -> Vec<Item> {
         about: about.into(),
         choice: Some(choice),
     });
-    levels.chain(others).collect()
+    own.into_iter().chain(levels).chain(others).collect()
 }
 
 impl Screen for Menu {
@@ -168,6 +198,9 @@ impl Screen for Menu {
     }
 
     fn update(&mut self, _dt: f32, controls: &mut Controls) -> Result<Next> {
+        if std::mem::take(&mut self.building) {
+            return self.choose(&controls.settings);
+        }
         if let Some(items) = self.level_saves.changes.try_iter().last() {
             let label = &self.items[self.selected].label;
             self.selected = items.iter().position(|item| item.label == *label).unwrap_or(0);
@@ -185,7 +218,8 @@ impl Screen for Menu {
         }
         if keys.was_pressed(Key::Enter) || keys.was_pressed(Key::Space) {
             self.details_are_stale = true;
-            return self.choose(&controls.settings);
+            self.building = matches!(self.items[self.selected].choice, Some(Choice::OwnGame(_)));
+            return if self.building { Ok(Next::Stay) } else { self.choose(&controls.settings) };
         }
         Ok(Next::close_if(keys.was_pressed(Key::Escape)))
     }
@@ -209,6 +243,9 @@ impl Screen for Menu {
             );
         }
         self.draw_details(canvas);
+        if self.building {
+            ui::banner(canvas, 300.0, "Building your game", &["The first time takes longer."]);
+        }
         canvas.text(
             "Up/Down: choose   Enter: start   Esc: quit",
             Vec2::new(44.0, SCREEN.y - 46.0),

@@ -3,7 +3,7 @@
 
 use super::round::Round;
 use super::session_text;
-use crate::app::launch::{GameConfig, Running};
+use crate::app::launch::{self, GameConfig, Running};
 use crate::app::replay::Recorder;
 use crate::arcade::level::{Level, Listing};
 use crate::arcade::scores::{ScoreName, Scores};
@@ -11,6 +11,7 @@ use crate::arcade::{ArcadeOptions, Strength};
 use crate::engine::pacing::{Limiter, Stopwatch};
 use crate::engine::settings::{STEERING, Settings};
 use crate::engine::ui;
+use crate::engine::window::AssetFolder;
 use crate::engine::{Controls, Input, Next, Screen};
 use crate::lab::{Canvas, Clock, Key};
 use crate::student::{Build, LiveBuild};
@@ -24,6 +25,8 @@ use std::path::PathBuf;
 const READY_SECONDS: f32 = 1.5;
 /// A stall of more seconds than this is not counted as play.
 const LONGEST_COUNTED_FRAME: f32 = 1.0;
+/// A student's game that ends within this many frames of Escape has quit, and the window follows it.
+const FRAMES_TO_QUIT: u32 = 3;
 
 pub struct SessionOptions {
     pub listing: Listing,
@@ -50,6 +53,11 @@ impl SessionOptions {
             scores: None,
         }
     }
+
+    /// A student's game on this level. Its window stays open, ready for their next save.
+    pub fn for_student(listing: Listing, live_build: LiveBuild) -> Self {
+        Self { live_build: Some(live_build), result_screen: true, ..Self::new(listing) }
+    }
 }
 
 #[derive(PartialEq)]
@@ -74,6 +82,7 @@ pub struct Session {
     level_error: Option<String>,
     /// `None` while a student's game does not build.
     round: Option<Round>,
+    assets: Option<AssetFolder>,
     phase: Phase,
     input: Input,
     /// Real seconds: of this frame, spent getting ready, and spent playing.
@@ -83,6 +92,7 @@ pub struct Session {
     result: Vec<String>,
     limiter: Limiter,
     stopwatch: Stopwatch,
+    frames_since_escape: u32,
     closed: bool,
 }
 
@@ -100,6 +110,7 @@ impl Session {
             level_saves,
             level_error: None,
             round: None,
+            assets: None,
             phase: Phase::Ready,
             input: Input::default(),
             elapsed: 0.0,
@@ -108,6 +119,7 @@ impl Session {
             result: Vec::new(),
             limiter: Limiter::default(),
             stopwatch: Stopwatch::default(),
+            frames_since_escape: u32::MAX,
             closed: false,
         };
         session.restart()?;
@@ -126,6 +138,7 @@ impl Session {
                 return Ok(());
             }
         };
+        self.assets = program.as_deref().map(launch::assets_of);
         let seed = std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros() as u64;
         let arcade = ArcadeOptions {
             seed,
@@ -156,7 +169,7 @@ impl Session {
         if !self.result.is_empty() || round.game.fault().is_some() {
             return Ok(());
         }
-        self.result.push(session_text::result(&round.game, self.played, self.closed));
+        self.result.push(session_text::result(&round.game, self.played));
         if let (Running::Arcade(arcade), Some(scores)) = (&round.game, &self.options.scores) {
             let score = arcade.referee.scores[0];
             if score > 0 && !arcade.rules.has_two_teams() && !self.options.autoplay {
@@ -207,15 +220,24 @@ impl Session {
     fn follow_input(&mut self) -> Result<()> {
         let keys = self.input.keys;
         let [escape, pause, enter] = [Key::Escape, Key::P, Key::Enter].map(|key| keys.was_pressed(key));
-        let steering = STEERING.iter().any(|&(_, key)| keys.is_down(key));
-        self.closed |= escape;
+        let starts = STEERING
+            .iter()
+            .map(|&(_, key)| key)
+            .chain([Key::Space, Key::Enter, Key::MouseLeft])
+            .any(|key| keys.is_down(key));
+        // While a student's game runs, Escape is theirs: it may lead to a title screen.
+        let is_theirs = self.options.live_build.is_some()
+            && !self.options.autoplay
+            && matches!(self.phase, Phase::Ready | Phase::Playing);
+        self.closed |= escape && !is_theirs;
+        self.frames_since_escape = if escape { 0 } else { self.frames_since_escape.saturating_add(1) };
         if self.input.lost_focus && self.is_live() {
             self.phase = Phase::Paused;
         }
         // Escape always gets a frame of play, because ending on Escape is the game's own job.
         match self.phase {
             Phase::Ready | Phase::Playing if pause && !escape => self.phase = Phase::Paused,
-            Phase::Ready if escape || steering || self.waited >= READY_SECONDS => self.phase = Phase::Playing,
+            Phase::Ready if escape || starts || self.waited >= READY_SECONDS => self.phase = Phase::Playing,
             Phase::Paused if escape || pause || enter => self.phase = Phase::Playing,
             Phase::Over | Phase::Broken { .. } if enter || keys.was_pressed(Key::R) => self.restart()?,
             _ => {}
@@ -246,6 +268,7 @@ impl Session {
             self.break_down("Your game stopped. Fix it and save, or press Enter to try again.", fault);
         } else if !round.game.is_running() {
             self.phase = Phase::Over;
+            self.closed |= self.frames_since_escape <= FRAMES_TO_QUIT;
             self.conclude()?;
         }
         Ok(())
@@ -295,6 +318,10 @@ impl Screen for Session {
         self.level.court()
     }
 
+    fn assets(&self) -> Option<&AssetFolder> {
+        self.assets.as_ref()
+    }
+
     fn leave(&mut self) -> Result<()> {
         self.conclude()
     }
@@ -302,7 +329,8 @@ impl Screen for Session {
     fn draw_overlay(&self, canvas: &mut Canvas) {
         // With a level's error on top, the banners move down to leave it room.
         let top = if self.level_error.is_some() { 440.0 } else { 110.0 };
-        let keys = || session_text::keys(&self.level, &self.settings);
+        let escape_leaves = self.options.live_build.is_none() || self.phase == Phase::Paused;
+        let keys = || session_text::keys(&self.level, &self.settings, escape_leaves);
         match &self.phase {
             Phase::Ready => ui::banner(canvas, top, "Get ready", &keys()),
             Phase::Paused => ui::banner(canvas, top, "Paused", &keys()),

@@ -8,7 +8,7 @@ use crate::engine::settings::Settings;
 use anyhow::Result;
 
 /// A line for each way of steering, and then the keys that always work.
-pub fn keys(level: &Level, settings: &Settings) -> Vec<String> {
+pub fn keys(level: &Level, settings: &Settings, escape_leaves: bool) -> Vec<String> {
     let bound = settings.bindings.map(|key| key.name());
     let steering = |control, moves| {
         let ways = match moves {
@@ -33,10 +33,8 @@ pub fn keys(level: &Level, settings: &Settings) -> Vec<String> {
     lines.sort_by(|a, b| b.cmp(a));
     lines.dedup();
     lines.truncate(4);
-    lines.extend(
-        ["P: pause   M: mute   Esc: leave", "V: VSync   C: cap   F3: timing   F11: fullscreen"]
-            .map(String::from),
-    );
+    lines.push(format!("P: pause   M: mute   {}Esc: leave", if escape_leaves { "" } else { "P, " }));
+    lines.push("V: VSync   C: cap   F3: timing   F11: fullscreen".to_owned());
     lines
 }
 
@@ -57,14 +55,11 @@ pub fn title(game: Option<&Running>) -> &'static str {
     }
 }
 
-pub fn result(game: &Running, seconds: f32, escaped: bool) -> String {
+pub fn result(game: &Running, seconds: f32) -> String {
     match game {
         Running::Lab(_) => format!("The rally lasted {seconds:.1} s."),
         Running::Student(_) if !game.is_running() => {
             format!("Your game ended its loop after {seconds:.1} s.")
-        }
-        Running::Student(_) if escaped => {
-            "Escape closed the window, but your game was still running: see step 1.".to_owned()
         }
         Running::Student(_) => format!("Your game ran for {seconds:.1} s."),
         Running::Arcade(arcade) => match (arcade.rules.has_two_teams(), arcade.referee.scores) {

@@ -5,14 +5,18 @@ use crate::engine::pacing::{FrameTimer, LOOSE_MAX_DT};
 use crate::engine::screen::arrow_presses;
 use crate::engine::timeline::{Snapshot, Timeline};
 use crate::engine::ui::{self, SCREEN, SMALL};
+use crate::engine::window::AssetFolder;
 use crate::engine::{Controls, Input, Next, Screen};
-use crate::lab::{Canvas, Clock, Key, Keys, Rect, Role};
+use crate::lab::{Audio, Canvas, Clock, Key, Keys, Rect, Role};
+use crate::support::text;
 use anyhow::Result;
 use glam::Vec2;
 
 /// How many times slower than life playback can be.
 const SLOWDOWNS: [f32; 5] = [1.0, 2.0, 4.0, 10.0, 20.0];
 const ZOOM: f32 = 5.0;
+const MOST_CAPTION_LINES: usize = 12;
+const PRINTED_LINES: usize = 3;
 const TRAIL_LENGTH: usize = 45;
 /// A held arrow starts to repeat after this many seconds.
 const REPEAT_DELAY: f32 = 0.4;
@@ -31,6 +35,7 @@ const TENTHS: [Key; 10] = [
 ];
 
 pub struct Viewer {
+    pub assets: Option<AssetFolder>,
     timeline: Box<dyn Timeline>,
     court: Vec2,
     caption: Vec<String>,
@@ -38,6 +43,8 @@ pub struct Viewer {
     fault: Option<(usize, Option<Rect>)>,
     index: usize,
     snapshot: Snapshot,
+    /// What is heard in this frame of the viewer. A game is silent unless it is being played back.
+    audio: Audio,
     trail: Vec<Rect>,
     playing: bool,
     zoomed: bool,
@@ -55,9 +62,11 @@ impl Viewer {
     /// Plays from the start.
     pub fn new(timeline: Box<dyn Timeline>, court: Vec2, caption: &str) -> Result<Self> {
         let mut viewer = Self {
+            assets: None,
             timeline,
+            audio: Audio::default(),
             court,
-            caption: ui::wrap(caption, SCREEN.x - 32.0, SMALL, 7),
+            caption: ui::wrap(caption, SCREEN.x - 32.0, SMALL, MOST_CAPTION_LINES),
             fault: None,
             index: 0,
             snapshot: Snapshot::default(),
@@ -77,7 +86,11 @@ impl Viewer {
 
     /// Waits just before the fault, set for slow motion.
     pub fn of_failure(id: &str, failure: &Failure, fault_frame: &FaultFrame) -> Result<Self> {
-        let caption = format!("{id}: {}\nExpected: {}\nSaw: {}", failure.did, failure.expected, failure.saw);
+        let mut caption =
+            format!("{id}: {}\nExpected: {}\nSaw: {}", failure.did, failure.expected, failure.saw);
+        for line in text::last_lines(&failure.printed, PRINTED_LINES) {
+            caption += &format!("\nPrinted: {}", text::shortened(line, 75));
+        }
         let viewer = Self::new(
             Box::new(fault_frame.trace.snapshots.clone()),
             fault_frame.trace.setup.court,
@@ -186,6 +199,8 @@ impl Screen for Viewer {
             self.step(self.held_way)?;
         }
         self.spare_seconds += dt / SLOWDOWNS[self.slowdown];
+        let music = self.snapshot.picture.audio.music.clone().filter(|_| self.playing);
+        self.audio = Audio { music, ..Audio::default() };
         while self.playing {
             // A student's dt can be anything, zero and NaN included.
             let lasts =
@@ -195,13 +210,20 @@ impl Screen for Viewer {
             }
             self.spare_seconds -= lasts;
             self.seek(self.index + 1)?;
+            self.audio.sounds.extend(&self.snapshot.picture.audio.sounds);
+            self.audio.files.extend_from_slice(&self.snapshot.picture.audio.files);
             self.playing =
                 self.index < self.timeline.last() && self.fault.is_none_or(|(frame, _)| frame != self.index);
         }
         Ok(Next::close_if(self.input.keys.was_pressed(Key::Escape)))
     }
 
+    fn assets(&self) -> Option<&AssetFolder> {
+        self.assets.as_ref()
+    }
+
     fn draw(&self, canvas: &mut Canvas) {
+        canvas.audio = self.audio.clone();
         canvas.clear(ui::NIGHT);
         let top = SCREEN.y - 98.0 - self.caption.len() as f32 * ui::line_height(SMALL);
         // The margin shows whatever has left the court.

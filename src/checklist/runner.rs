@@ -35,7 +35,7 @@ impl Subject {
         take: &mut dyn FnMut(Reply),
     ) -> (String, Result<(), Stop>) {
         match self {
-            Subject::Student(program) => match GameProcess::start(program, patience) {
+            Subject::Student(program) => match GameProcess::start(program, patience, 0) {
                 Ok(mut process) => {
                     let ending = process.exchange(requests, take);
                     (process.finish(), ending)

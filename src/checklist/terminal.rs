@@ -8,6 +8,7 @@ use textwrap::core::display_width;
 const BOLD: Style = Style::new().bold();
 /// Longer lines are hard to read, however wide the terminal is.
 const WIDEST: usize = 100;
+const PRINTED_LINES: usize = 6;
 const LABEL_WIDTH: usize = 10;
 
 pub struct Terminal<'a> {
@@ -111,6 +112,13 @@ impl Terminal<'_> {
         ];
         let mut lines: Vec<String> =
             rows.iter().flat_map(|(label, text)| self.labelled(indent, label, text)).collect();
+        let printed: Vec<String> = text::last_lines(&failure.printed, PRINTED_LINES)
+            .into_iter()
+            .map(|line| text::shortened(line, 200))
+            .collect();
+        if !printed.is_empty() {
+            lines.extend(self.labelled(indent, "Printed", &printed.join("\n")));
+        }
         if failure.fault_frame.is_some() {
             // A command stays on one line, so that it can be copied.
             lines.push(format!(

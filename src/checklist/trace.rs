@@ -37,6 +37,9 @@ pub struct Failure {
     pub expected: String,
     pub saw: String,
     pub hint: String,
+    /// The end of what the game printed.
+    #[serde(skip)]
+    pub printed: String,
     /// The panic, hang or crash, if that is what went wrong.
     #[serde(skip)]
     pub breakdown: Option<Fault>,
@@ -95,7 +98,7 @@ impl Trace {
             frame: frame.min(self.last()),
             expected: None,
         });
-        Failure { fault_frame, ..Failure::new(&self.story, expected, saw) }
+        Failure { fault_frame, printed: self.output.clone(), ..Failure::new(&self.story, expected, saw) }
     }
 
     /// Where the first paddle or ball was in each snapshot. Once the game is over it need not be drawn.

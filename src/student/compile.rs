@@ -1,29 +1,29 @@
 //! Builds a student's source into a program, with messages that point at their own files.
 
-use super::Toolchain;
+use super::crate_root::{self, Lab};
+use super::diagnostics::{Diagnostics, Severity};
+use super::{Toolchain, child, private_copy};
 use crate::student::sandbox::{Guarded, Job, Limits, Overrun, Reach, Sandbox, TICK, Watchdog};
 use crate::student::submission::Source;
 use crate::support::files::{self, MIB};
 use crate::support::{interrupt, text};
 use anyhow::{Context, Result, anyhow, bail};
 use regex_lite::{Captures, Regex};
-use serde::Deserialize;
 use std::io::Read;
 use std::path::PathBuf;
 use std::process::Stdio;
 use std::sync::{LazyLock, mpsc};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use tempfile::TempDir;
 
-const ENTRY: &str = include_str!("../../assets/runtime/entry.rs");
-const LIMITS: Limits =
-    Limits { cpu: Duration::from_secs(8), asleep: Duration::MAX, memory: Job::Compiler.max_memory() };
-const MOST_MESSAGES: usize = 20;
+const LIMITS: Limits = Limits {
+    cpu: Duration::from_secs(8),
+    asleep: Duration::MAX,
+    memory: Job::Compiler.max_memory(),
+    may_be_stopped: false,
+};
 /// How often a build is tried while the cache is being damaged and mended under it.
 const ATTEMPTS: usize = 4;
-
-const CONTRACT: &str =
-    "must define `pub struct Game`, with `pub fn new(setup: &Setup) -> Self` and `impl Playable for Game`";
 
 /// Whether a program is for the checklist or for the window.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,6 +41,7 @@ pub struct Program {
     pub sandbox: Sandbox,
     pub purpose: Purpose,
     pub warnings: Vec<String>,
+    pub built: Instant,
     /// Where the libraries are that it loads when it starts, apart from the usual places.
     pub library_folders: Vec<PathBuf>,
 }
@@ -57,36 +58,6 @@ impl std::fmt::Display for BuildFailure {
     }
 }
 
-/// One message of the compiler's.
-#[derive(Deserialize)]
-struct Diagnostic {
-    level: Severity,
-    code: Option<ErrorCode>,
-    message: String,
-    spans: Vec<Span>,
-    rendered: Option<String>,
-}
-
-#[derive(Clone, Copy, Deserialize, PartialEq)]
-#[serde(rename_all = "lowercase")]
-enum Severity {
-    Error,
-    Warning,
-    #[serde(other)]
-    Other,
-}
-
-#[derive(Deserialize)]
-struct ErrorCode {
-    code: String,
-}
-
-#[derive(Deserialize)]
-struct Span {
-    file_name: String,
-    is_primary: bool,
-}
-
 impl Program {
     /// The outer error is the grader's trouble. The inner one is the student's.
     ///
@@ -101,12 +72,12 @@ impl Program {
         let mut trouble = anyhow!("the cache keeps changing while games are built");
         for _ in 0..ATTEMPTS {
             let before = libraries.inventory();
-            let attempt = Self::compile(toolchain, source, sandbox, purpose);
+            let attempt = Self::compile(toolchain, source, sandbox, purpose, Lab::Linked);
             if let Ok(Ok(_)) = attempt {
                 return attempt;
             }
             interrupt::check()?;
-            let control = Self::compile(toolchain, &Source::starter(), sandbox, purpose);
+            let control = Self::compile(toolchain, &Source::starter(), sandbox, purpose, Lab::Linked);
             match (libraries.ensure(compiler, &|_| {}), control) {
                 (Err(error), _) => trouble = error,
                 (Ok(now), _) if before.as_ref() != Some(&now) => {}
@@ -123,39 +94,41 @@ impl Program {
         source: &Source,
         sandbox: Sandbox,
         purpose: Purpose,
+        lab: Lab,
     ) -> Result<Result<Self, BuildFailure>> {
-        let folder = sandbox.scratch()?;
-        let sources = source.files.iter().map(|(name, text)| (name.as_str(), text.as_str()));
-        files::write_new(&folder.path().join("src"), sources.chain([("main.rs", ENTRY)]))?;
         let mut program = Self {
-            folder,
+            folder: sandbox.scratch()?,
             source: source.clone(),
             sandbox,
             purpose,
             warnings: Vec::new(),
+            built: Instant::now(),
             library_folders: toolchain.linker.libraries.clone(),
         };
+        let code = crate_root::files(source, lab);
+        let mut data = source.data.clone();
+        let is_in_the_way =
+            |name: &str| name.strip_prefix("src/").is_some_and(|name| code.contains_key(name));
+        data.0.retain(|file| !is_in_the_way(&file.name));
+        private_copy::restore(&program.home(), &data, sandbox)?;
+        files::write_new(&program.home().join("src"), code)?;
 
         let (succeeded, output) = match program.run_compiler(toolchain)? {
             Ok(finished) => finished,
             Err(overrun) => return Ok(Err(BuildFailure { errors: vec![overrun.to_owned()] })),
         };
-        let diagnostics: Vec<Diagnostic> =
-            output.lines().filter_map(|line| serde_json::from_str(line).ok()).collect();
-        let shown = |level: Severity| {
-            let chosen = diagnostics.iter().filter(|found| found.level == level);
-            let mut shown: Vec<String> = chosen.filter_map(|found| program.show(found, toolchain)).collect();
-            shown.dedup();
-            shown.truncate(MOST_MESSAGES);
-            shown
-        };
-        let (errors, warnings) = (shown(Severity::Error), shown(Severity::Warning));
+        let diagnostics = Diagnostics::parse(&output);
+        if lab == Lab::Linked && diagnostics.extend_a_foreign_type() {
+            return Self::compile(toolchain, source, sandbox, purpose, Lab::Compiled);
+        }
+        let [errors, warnings] = [Severity::Error, Severity::Warning]
+            .map(|level| diagnostics.for_the_student(level, &program, toolchain));
         if succeeded {
             program.warnings = warnings;
             return Ok(Ok(program));
         }
         if errors.is_empty() {
-            let rendered: String = diagnostics.iter().filter_map(|found| found.rendered.as_deref()).collect();
+            let rendered = diagnostics.in_full();
             let output = program.localize(if rendered.is_empty() { &output } else { &rendered });
             // The long line is the linker's command, which explains nothing.
             let lines: Vec<&str> =
@@ -173,13 +146,34 @@ impl Program {
         self.folder.path().join("game").with_extension(std::env::consts::EXE_EXTENSION)
     }
 
+    /// Where it is built, and where it runs unless that is the project itself.
+    pub fn home(&self) -> PathBuf {
+        self.folder.path().join(child::HOME)
+    }
+
+    /// What the game knows as its project's folder, and runs in.
+    pub fn working_folder(&self) -> PathBuf {
+        match &self.source.project {
+            Some(project) if self.purpose == Purpose::Play && !self.sandbox.guards_files => project.clone(),
+            _ => self.home(),
+        }
+    }
+
+    pub fn assets(&self) -> PathBuf {
+        self.source.project.clone().unwrap_or_else(|| self.home()).join("assets")
+    }
+
     /// Rewrites paths in the build folder as the student's own.
     pub fn localize(&self, message: &str) -> String {
-        static FILE: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r"\bsrc[/\\](game(?:[/\\][\w/\\]+)?\.rs)").expect("the pattern is valid")
-        });
-        let message = message.replace(&*self.folder.path().to_string_lossy(), ".");
-        FILE.replace_all(&message, |found: &Captures| self.source.shown_name(&found[1])).into_owned()
+        static FILE: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r"\bsrc[/\\]([\w/\\]+\.rs)").expect("the pattern is valid"));
+        let message = message.replace(&*self.home().to_string_lossy(), ".");
+        let message = message.replace(&*self.folder.path().to_string_lossy(), "..");
+        let own_name = |found: &Captures| match found[1].replace('\\', "/") {
+            name if self.source.files.contains_key(&name) => self.source.shown_name(&name),
+            _ => found[0].to_owned(),
+        };
+        FILE.replace_all(&message, own_name).into_owned()
     }
 
     /// Whether it succeeded and what it said, or which limit it ran into.
@@ -193,6 +187,8 @@ impl Program {
             rustc.env("PATH", linker.search_path());
         }
         rustc.args(["src/main.rs", "--edition=2024", "--crate-name=game", "--error-format=json"]);
+        rustc.current_dir(self.home()).arg("-o").arg(self.executable());
+        rustc.envs(crate_root::environment(&self.source)).env("CARGO_MANIFEST_DIR", self.working_folder());
         rustc.args(match self.purpose {
             Purpose::Check => ["-Cstrip=symbols", "-Ccodegen-units=1"],
             Purpose::Play => ["-Cdebuginfo=line-tables-only", "-Ccodegen-units=1"],
@@ -223,35 +219,4 @@ impl Program {
             }
         }
     }
-
-    /// A message for the student, unless it is a summary or not about their code.
-    fn show(&self, diagnostic: &Diagnostic, toolchain: &Toolchain) -> Option<String> {
-        let rendered = diagnostic.rendered.as_deref()?.trim_end();
-        let message = match diagnostic.spans.iter().find(|span| span.is_primary) {
-            Some(span) if span.file_name.ends_with("main.rs") && !span.file_name.contains("game") => {
-                (diagnostic.level == Severity::Error).then(|| format!("error: src/game.rs {CONTRACT}\n({})", diagnostic.message))?
-            }
-            Some(_) => format!("{rendered}{}", missing_import(diagnostic).unwrap_or_default()),
-            // A linker has no codes, only words.
-            None if rendered.contains("undefined symbol") || rendered.contains("undefined reference") => {
-                "error: the game calls an `extern` function that does not exist. It may use only std, glam and crate::lab".to_owned()
-            }
-            None => return None,
-        };
-        let message = message
-            .replace("pong_runtime::", "crate::")
-            .replace(&*toolchain.compiler.sysroot.to_string_lossy(), "rust");
-        Some(text::shortened(&self.localize(&message), 4000))
-    }
-}
-
-/// `lab` is linked as a library here, so the compiler does not think of suggesting its names.
-fn missing_import(diagnostic: &Diagnostic) -> Option<String> {
-    const NAMES: [&str; 11] =
-        ["Canvas", "Clock", "Color", "Key", "Keys", "Playable", "Random", "Rect", "Setup", "Sound", "Vec2"];
-    /// The compiler's codes for a trait, type, struct, value or path that is not in scope.
-    const NOT_IN_SCOPE: [&str; 5] = ["E0405", "E0412", "E0422", "E0425", "E0433"];
-    diagnostic.code.as_ref().filter(|error| NOT_IN_SCOPE.contains(&error.code.as_str()))?;
-    let name = diagnostic.message.split('`').nth(1).filter(|name| NAMES.contains(name))?;
-    Some(format!("\nhelp: most likely you need to import it: `use crate::lab::{name};`"))
 }

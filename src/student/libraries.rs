@@ -1,4 +1,4 @@
-//! The libraries that every student's game is linked with: glam, `lab` and `child`.
+//! The libraries that every student's game is linked with: glam, rand, `lab` and `child`.
 //!
 //! Cargo builds them from a lock file, once for each compiler, and they are cached. After that a game
 //! costs one `rustc` call.
@@ -16,11 +16,16 @@ use std::process::Command;
 use std::sync::Mutex;
 use std::time::SystemTime;
 
-/// The Cargo project that they are built from, but for `lab`.
+/// The Cargo project that they are built from, but for `lab` and `child`.
 const PROJECT: &[(&str, &str)] = &[
     ("Cargo.toml", include_str!("../../assets/runtime/manifest.toml")),
     ("Cargo.lock", include_str!("../../assets/runtime/versions.lock")),
     ("src/lib.rs", include_str!("../../assets/runtime/root.rs")),
+    ("std/Cargo.toml", include_str!("../../assets/runtime/std-manifest.toml")),
+    ("std/src/lib.rs", include_str!("../../assets/runtime/std.rs")),
+];
+
+pub(super) const CHILD: &[(&str, &str)] = &[
     ("src/child/mod.rs", include_str!("child/mod.rs")),
     ("src/child/breakdown.rs", include_str!("child/breakdown.rs")),
     ("src/child/bytes.rs", include_str!("child/bytes.rs")),
@@ -29,13 +34,18 @@ const PROJECT: &[(&str, &str)] = &[
     ("src/child/simulated.rs", include_str!("child/simulated.rs")),
     ("src/child/values.rs", include_str!("child/values.rs")),
     ("src/child/wire.rs", include_str!("child/wire.rs")),
-    ("std/Cargo.toml", include_str!("../../assets/runtime/std-manifest.toml")),
-    ("std/src/lib.rs", include_str!("../../assets/runtime/std.rs")),
 ];
 
 /// What a game knows each library as, and its file.
-const LINKED: [(&str, &str); 3] =
-    [("glam", "libglam.rlib"), ("pong_runtime", "libpong_runtime.rlib"), ("std", "libpong_std.rlib")];
+const LINKED: [(&str, &str); 4] = [
+    ("glam", "libglam.rlib"),
+    ("rand", "librand.rlib"),
+    ("pong_runtime", "libpong_runtime.rlib"),
+    ("std", "libpong_std.rlib"),
+];
+
+/// The second makes `rand` take its seed from `child/simulated.rs`.
+const FLAGS: [&str; 3] = ["--cfg=game_process", "--cfg=getrandom_backend=\"custom\"", "--cap-lints=allow"];
 
 /// The file that says what the others should hold.
 const INVENTORY: &str = "inventory.json";
@@ -111,15 +121,20 @@ impl Libraries {
         }
         files::write_new(&project, sources())?;
 
-        progress("First build, once for each Rust version: fetching glam (1 of 2)");
-        let metadata = output(compiler.cargo(&project).args(["metadata", "--format-version=1"]))?;
-        let mut flags = vec!["--cfg=game_process".to_owned(), "--cap-lints=allow".to_owned()];
+        progress("First build, once for each Rust version: fetching glam and rand (1 of 2)");
+        let metadata = output(compiler.cargo(&project).args([
+            "metadata",
+            "--format-version=1",
+            "--filter-platform",
+            &compiler.host,
+        ]))?;
+        let mut flags = Vec::from(FLAGS.map(String::from));
         for Package { name, manifest_path } in serde_json::from_str::<Metadata>(&metadata)?.packages {
             // These paths end up in compiler messages, which are handed to students.
             flags.push(format!("--remap-path-prefix={}={name}", manifest_path.with_file_name("").display()));
         }
 
-        progress("First build: compiling glam and the lab (2 of 2)");
+        progress("First build: compiling glam, rand and the lab (2 of 2)");
         let mut cargo = compiler.cargo(&project);
         cargo.args(["build", "--workspace", "--target-dir=target", "--target", &compiler.host]);
         // This takes the place of any flags in the user's environment or Cargo configuration.
@@ -159,7 +174,7 @@ fn checksum(path: &Path) -> Result<u32> {
 }
 
 fn sources() -> impl Iterator<Item = (&'static str, &'static str)> {
-    PROJECT.iter().chain(starter::LAB).copied()
+    PROJECT.iter().chain(CHILD).chain(starter::LAB).copied()
 }
 
 /// The parts that we read of what `cargo metadata` and `cargo build` print.

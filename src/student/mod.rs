@@ -6,9 +6,12 @@
 
 pub mod child;
 mod compile;
+mod crate_root;
+mod diagnostics;
 mod libraries;
 mod linker;
 mod live_build;
+mod private_copy;
 mod process;
 mod project;
 mod remote;

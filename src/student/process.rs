@@ -2,7 +2,8 @@
 
 use super::child::wire::{self, Method, Reply, Request};
 use super::project::LentProject;
-use super::{Program, Purpose};
+use super::submission::Data;
+use super::{Program, Purpose, child, private_copy};
 use crate::student::sandbox::{Guarded, Job, Limits, Overrun, Reach, TICK, Watchdog};
 use crate::support::text;
 use anyhow::{Context, anyhow};
@@ -72,23 +73,24 @@ pub struct GameProcess {
 
 impl GameProcess {
     /// Starts the program. Its replies may take `patience` in all, until that is renewed.
-    pub fn start(program: &Arc<Program>, patience: Duration) -> anyhow::Result<Self> {
+    pub fn start(program: &Arc<Program>, patience: Duration, seed: u64) -> anyhow::Result<Self> {
         let (scratch, executable) = (program.sandbox.scratch()?, program.executable());
         let live = program.purpose == Purpose::Play;
         let mut reach = Reach { readable: program.library_folders.clone(), ..Reach::default() };
         reach.readable.push(executable.clone());
-        let (lent, folder) = match &program.source.project {
+        let mut lent = None;
+        match &program.source.project {
             Some(project) if live && program.sandbox.guards_files => {
-                let lent = LentProject::lend(project, scratch.path().join("project"), &mut reach)?;
-                let stand_in = lent.stand_in.clone();
-                (Some(lent), stand_in)
+                private_copy::restore(&program.home(), &Data::default(), program.sandbox)?;
+                lent = Some(LentProject::lend(project, program.home(), &mut reach)?);
             }
-            Some(project) if live => (None, project.clone()),
-            _ => (None, scratch.path().to_owned()),
-        };
+            Some(_) if live => {}
+            _ => private_copy::restore(&program.home(), &program.source.data, program.sandbox)?,
+        }
+        reach.writable.push(program.home());
         let mut command = program.sandbox.command(Job::Game, &executable, scratch.path(), &reach)?;
-        command.current_dir(folder);
-        command.args(live.then_some(super::child::REAL_CLOCK));
+        command.current_dir(program.working_folder()).env("CARGO_MANIFEST_DIR", program.working_folder());
+        command.arg(if live { child::REAL_CLOCK } else { child::SIMULATED_CLOCK }).arg(seed.to_string());
         let started = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
         let mut child = Guarded(started.context("cannot start the game")?);
 
@@ -109,7 +111,7 @@ impl GameProcess {
         std::thread::spawn(move || sender.send(read_log(pipe, echo)));
 
         // A virus scanner may hold up a new program for seconds, which is not the student's doing.
-        let watchdog = Watchdog::new(&child.0, limits(Duration::from_secs(60)));
+        let watchdog = Watchdog::new(&child.0, limits(Duration::from_secs(60), program.purpose));
         let program = program.clone();
         let mut process = Self {
             child,
@@ -136,7 +138,7 @@ impl GameProcess {
     }
 
     pub fn renew_patience(&mut self, patience: Duration) {
-        self.watchdog = Watchdog::new(&self.child.0, limits(patience));
+        self.watchdog = Watchdog::new(&self.child.0, limits(patience, self.program.purpose));
     }
 
     /// Sends the requests together, then passes each reply to `take`. They must fit in a pipe's buffer.
@@ -162,7 +164,7 @@ impl GameProcess {
     /// Ends the process, and returns the end of what it printed.
     pub fn finish(mut self) -> String {
         self.end();
-        std::mem::take(&mut self.log.tail)
+        self.program.localize(&self.log.tail)
     }
 
     fn next_reply(&mut self, method: Method) -> Result<Reply, Stop> {
@@ -262,8 +264,13 @@ impl GameProcess {
 const GARBLED: &str = "wrote into pong's own pipe";
 const OUT_OF_MEMORY: &str = "ran away with memory: does a list keep growing? The limit is 128 MiB";
 
-fn limits(patience: Duration) -> Limits {
-    Limits { cpu: patience, asleep: patience, memory: Job::Game.max_memory() }
+fn limits(patience: Duration, purpose: Purpose) -> Limits {
+    Limits {
+        cpu: patience,
+        asleep: patience,
+        memory: Job::Game.max_memory(),
+        may_be_stopped: purpose == Purpose::Play,
+    }
 }
 
 /// How what a game prints is passed on to our terminal.

@@ -14,17 +14,16 @@ use std::path::{Path, PathBuf};
 
 pub struct LentProject {
     project: PathBuf,
-    pub stand_in: PathBuf,
+    stand_in: PathBuf,
     /// The project's own files that the game may change.
     writable: BTreeSet<PathBuf>,
 }
 
 impl LentProject {
-    /// Hidden files, `target` and links are left out, and source code can only be read.
+    /// `stand_in` is an empty folder. Hidden files, `target` and links are left out, and source code can only be read.
     pub fn lend(project: &Path, stand_in: PathBuf, reach: &mut Reach) -> Result<Self> {
         let project = project.canonicalize()?;
         let mut writable = BTreeSet::new();
-        fs::create_dir(&stand_in)?;
         for entry in tree::list_folder(&project)? {
             match &entry.content {
                 Content::Folder(Some(folder)) => {

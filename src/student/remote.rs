@@ -18,9 +18,9 @@ pub struct Remote {
 }
 
 impl Remote {
-    pub fn start(program: &Arc<Program>, setup: &Setup) -> Result<Self> {
+    pub fn start(program: &Arc<Program>, setup: &Setup, seed: u64) -> Result<Self> {
         let remote = Self {
-            process: RefCell::new(Ok(GameProcess::start(program, PATIENCE)?)),
+            process: RefCell::new(Ok(GameProcess::start(program, PATIENCE, seed)?)),
             running: Cell::new(true),
         };
         remote.call(Request::New(setup.clone()), Duration::ZERO);

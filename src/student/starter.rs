@@ -19,28 +19,60 @@ pub(super) const LAB: &[(&str, &str)] = &[
     ("src/lab/setup.rs", include_str!("../lab/setup.rs")),
 ];
 
+const WINDOW: &[(&str, &str)] = &[
+    ("src/window/assets.rs", include_str!("../engine/window/shared/assets.rs")),
+    ("src/window/decode.rs", include_str!("../engine/window/shared/decode.rs")),
+    ("src/window/fonts.rs", include_str!("../engine/window/shared/fonts.rs")),
+    ("src/window/gamepad.rs", include_str!("../engine/window/shared/gamepad.rs")),
+    ("src/window/keyboard.rs", include_str!("../engine/window/shared/keyboard.rs")),
+    ("src/window/mod.rs", include_str!("../engine/window/shared/mod.rs")),
+    ("src/window/mouse.rs", include_str!("../engine/window/shared/mouse.rs")),
+    ("src/window/opening.rs", include_str!("../engine/window/shared/opening.rs")),
+    ("src/window/paint.rs", include_str!("../engine/window/shared/paint.rs")),
+    ("src/window/speaker.rs", include_str!("../engine/window/shared/speaker.rs")),
+];
+
 const PROJECT: &[(&str, &str)] = &[
-    ("src/lib.rs", include_str!("../../assets/starter/root.rs")),
     ("src/game.rs", GAME),
+    ("src/tests.rs", include_str!("../../assets/starter/example_test.rs")),
     ("README.md", include_str!("../../assets/starter/about.md")),
     ("ASSIGNMENT.md", include_str!("../../docs/lab.md")),
+    ("EXTENDING.md", include_str!("../../docs/extending.md")),
     (".gitignore", "/target\n"),
 ];
+
+const MEDIA: &[(&str, &[u8])] = &[
+    ("src/window/sounds/paddle.wav", include_bytes!("../engine/window/shared/sounds/paddle.wav")),
+    ("src/window/sounds/score.wav", include_bytes!("../engine/window/shared/sounds/score.wav")),
+    ("src/window/sounds/wall.wav", include_bytes!("../engine/window/shared/sounds/wall.wav")),
+    ("assets/ball.png", include_bytes!("../../examples/showcase/assets/ball.png")),
+    ("assets/paddle.png", include_bytes!("../../examples/showcase/assets/paddle.png")),
+    ("assets/hit.wav", include_bytes!("../../examples/showcase/assets/hit.wav")),
+    ("assets/theme.ogg", include_bytes!("../../examples/showcase/assets/theme.ogg")),
+];
+
+/// The example borrows three modules from this crate. In a student's project they are its own.
+const MAIN: &str = include_str!("../../examples/main.rs");
+const BORROWED: &str = "use pong_lab::{engine::window::shared as window, game, lab};";
+const OWN: &str = "pub mod game;\npub mod lab;\n#[cfg(test)]\nmod tests;\npub mod window;";
 
 const MANIFEST: &str = include_str!("../../assets/starter/manifest.toml");
 const LOCK: &str = include_str!("../../assets/starter/versions.lock");
 /// The package's name in those two files.
 const NAME: &str = "my-pong";
-const STANDS_ALONE: &str =
-    "\n# This project stands alone, also when its folder is inside another one.\n[workspace]\n";
+const STANDS_ALONE: &str = include_str!("../../assets/starter/workspace.toml");
 
 /// Writes the project, or nothing at all if one of its files is there already.
 pub fn create(folder: &Path) -> Result<()> {
     let whole_path = files::resolved(folder)?;
     let name = package_name(&whole_path);
     let (manifest, lock) = (MANIFEST.replace(NAME, &name), LOCK.replace(NAME, &name));
-    let mut all = vec![("Cargo.toml", manifest.as_str()), ("Cargo.lock", lock.as_str())];
-    all.extend(PROJECT.iter().chain(LAB));
+    let main = MAIN.replace(BORROWED, OWN);
+    let made =
+        [("Cargo.toml", manifest.as_str()), ("Cargo.lock", lock.as_str()), ("src/main.rs", main.as_str())];
+    let texts =
+        made.iter().chain(PROJECT).chain(LAB).chain(WINDOW).map(|&(name, text)| (name, text.as_bytes()));
+    let all: Vec<(&str, &[u8])> = texts.chain(MEDIA.iter().copied()).collect();
     for (name, _) in &all {
         let path = folder.join(name);
         let free = path.symlink_metadata().is_err();
@@ -62,6 +94,7 @@ pub fn create(folder: &Path) -> Result<()> {
                 outer.display()
             );
         }
+        start_repository(folder);
         Ok(())
     };
     let new_folders: Vec<&Path> = whole_path.ancestors().take_while(|folder| !folder.exists()).collect();
@@ -74,6 +107,14 @@ pub fn create(folder: &Path) -> Result<()> {
             _ = fs::remove_dir_all(outermost);
         }
     })
+}
+
+/// As with `cargo new`, there is none inside another repository, or where git is missing.
+fn start_repository(folder: &Path) {
+    let git = |arguments: &[&str]| output(Command::new("git").args(arguments).current_dir(folder));
+    if git(&["rev-parse", "--git-dir"]).is_err() {
+        _ = git(&["init", "--quiet"]);
+    }
 }
 
 /// The folder's name, made fit for Cargo. With "pong" in it, it is no keyword and no dependency's name.

@@ -2,8 +2,10 @@
 
 use super::Linker;
 use super::libraries::{Libraries, unusable};
+use crate::support::{folders, interrupt};
 use anyhow::{Context, Result, ensure};
 use std::fs;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -15,6 +17,13 @@ pub struct Toolchain {
 }
 
 impl Toolchain {
+    /// With the user's own cache. Child processes and scratch folders follow, so Ctrl-C must now be orderly.
+    pub fn of_user() -> Result<Self> {
+        let toolchain = Self::prepare(&folders::cache()?, &|step| _ = writeln!(io::stderr(), "{step}..."))?;
+        interrupt::catch();
+        Ok(toolchain)
+    }
+
     /// Finds the compiler and fills the cache if need be, telling `progress` about each slow step.
     pub fn prepare(cache: &Path, progress: &dyn Fn(&str)) -> Result<Self> {
         fs::create_dir_all(cache).with_context(|| unusable(cache))?;

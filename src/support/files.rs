@@ -90,14 +90,19 @@ pub fn create_output(path: &Path, heading: &str) -> Result<File> {
             let mut first = Vec::new();
             BufReader::new(File::open(path)?.take(MIB)).read_until(b'\n', &mut first)?;
             ensure!(
-                first.trim_ascii_end() == heading.as_bytes(),
+                kind(&String::from_utf8_lossy(&first)) == kind(heading),
                 "it exists and holds something else. Choose another name"
             );
             keep_aside(path)?;
         }
-        Ok(fill(File::create(path)?, path, &format!("{heading}\n"))?)
+        Ok(fill(File::create(path)?, path, format!("{heading}\n").as_bytes())?)
     };
     create().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// A heading without the version at its end.
+fn kind(heading: &str) -> &str {
+    heading.trim_end().trim_end_matches(|letter: char| letter.is_ascii_digit())
 }
 
 /// Whether an error means that there is no room left on the disk.
@@ -116,22 +121,22 @@ pub fn sha256(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
 }
 
 /// Writes files under `folder`, and the folders that they need. It never replaces a file.
-pub fn write_new<'a>(
+pub fn write_new(
     folder: &Path,
-    files: impl IntoIterator<Item = (impl AsRef<Path>, &'a str)>,
+    files: impl IntoIterator<Item = (impl AsRef<Path>, impl AsRef<[u8]>)>,
 ) -> Result<()> {
-    files.into_iter().try_for_each(|(name, text)| {
+    files.into_iter().try_for_each(|(name, contents)| {
         let path = folder.join(name);
         fs::create_dir_all(path.parent().unwrap_or(folder))
-            .and_then(|()| fill(File::create_new(&path)?, &path, text))
+            .and_then(|()| fill(File::create_new(&path)?, &path, contents.as_ref()))
             .map(drop)
             .with_context(|| format!("cannot write {}", path.display()))
     })
 }
 
-/// Writes the text of a file that was just created. If that fails the file goes, or it would block the next try.
-fn fill(mut file: File, path: &Path, text: &str) -> io::Result<File> {
-    let Err(error) = file.write_all(text.as_bytes()) else { return Ok(file) };
+/// Writes the contents of a file that was just created. If that fails the file goes, or it would block the next try.
+fn fill(mut file: File, path: &Path, contents: &[u8]) -> io::Result<File> {
+    let Err(error) = file.write_all(contents) else { return Ok(file) };
     if path.symlink_metadata().is_ok_and(|created| created.is_file()) {
         _ = fs::remove_file(path);
     }

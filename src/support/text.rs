@@ -20,6 +20,12 @@ pub fn shortened(text: &str, most_chars: usize) -> String {
     text.chars().take(most_chars.saturating_sub(3)).chain("...".chars()).collect()
 }
 
+/// The last `most` lines of `text` that are not blank.
+pub fn last_lines(text: &str, most: usize) -> Vec<&str> {
+    let mut lines: Vec<&str> = text.lines().filter(|line| !line.trim().is_empty()).collect();
+    lines.split_off(lines.len().saturating_sub(most))
+}
+
 /// A sentence that offers the choice nearest to a mistyped `word`, then lists them all.
 pub fn offer(word: &str, choices: &[&str]) -> String {
     let word = shortened(&word.to_lowercase(), 60);

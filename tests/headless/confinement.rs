@@ -170,7 +170,7 @@ fn succeeds_in_play(desk: &Desk, file: &str, path: &str, attempt: &str, sandbox:
     desk.write(file, trying(attempt));
     let source = Source::load(&desk.path(path)).unwrap();
     let program = Program::build(&TOOLCHAIN, &source, sandbox, Purpose::Play).unwrap().unwrap();
-    Remote::start(&Arc::new(program), &Setup::default())
+    Remote::start(&Arc::new(program), &Setup::default(), 0)
         .unwrap()
         .fault()
         .is_some_and(|fault| fault.contains("SUCCEEDED"))

@@ -17,6 +17,7 @@ mod grader_trouble;
 mod lab_game;
 mod manual;
 mod new_command;
+mod own_project;
 mod pacing;
 mod recordings;
 #[cfg(target_os = "linux")]

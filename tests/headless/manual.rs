@@ -6,24 +6,35 @@ use crate::solutions::{check, complaints};
 use pong_lab::checklist::Rubric;
 use std::path::Path;
 
+/// `code` after one of the manual's `diff` listings.
+fn patched(code: &str, listing: &str) -> String {
+    listing.split("@@").skip(1).fold(code.to_owned(), |code, hunk| {
+        let without = |sign: char| -> String {
+            let lines = hunk.lines().skip(1).filter(|line| !line.starts_with(sign));
+            lines.map(|line| format!("{}\n", line.get(1..).unwrap_or(""))).collect()
+        };
+        edit(&code, &without('+'), &without('-'))
+    })
+}
+
 #[test]
-fn each_extension_builds_on_the_last_and_keeps_full_marks() {
-    let listings = blocks(include_str!("../../docs/extending.md"), "diff");
-    assert_eq!(listings.len(), 6);
+fn each_stage_of_the_road_keeps_full_marks_and_the_last_is_the_showcase() {
+    let mut listings = blocks(include_str!("../../docs/extending.md"), "diff");
+    let main = patched(include_str!("../../examples/main.rs"), listings.pop().unwrap());
+    assert_eq!(listings.len(), 9);
     let mut game = MODEL.to_owned();
     for listing in listings {
-        for hunk in listing.split("@@").skip(1) {
-            let side = |other: char| {
-                hunk.lines()
-                    .skip(1)
-                    .filter(|line| !line.starts_with(other))
-                    .map(|line| format!("{}\n", line.get(1..).unwrap_or("")))
-                    .collect::<String>()
-            };
-            game = edit(&game, &side('+'), &side('-'));
-        }
+        game = patched(&game, listing);
         assert_eq!(complaints(&check(&game)), "", "{listing}");
     }
+
+    let below = |code: &str, start: &str| code[code.find(start).unwrap()..].to_owned();
+    let showcase = include_str!("../../examples/showcase/src/game.rs");
+    assert_eq!(below(&game, "use crate::lab"), below(showcase, "use crate::lab"));
+    let folder = "env!(\"CARGO_MANIFEST_DIR\")";
+    let main = edit(&main, folder, &format!("concat!({folder}, \"/examples/showcase\")"));
+    let showcase = include_str!("../../examples/showcase/src/main.rs");
+    assert_eq!(below(&main, "use game::Game"), below(showcase, "use game::Game"));
 }
 
 #[test]

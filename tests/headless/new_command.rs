@@ -4,17 +4,16 @@ use crate::common::{Desk, Ran};
 use std::process::Command;
 
 #[test]
-fn the_starter_builds_without_warnings_or_raylib_and_is_never_overwritten() {
+fn the_starter_is_checked_without_raylib_and_is_never_overwritten() {
     let desk = Desk::new();
     desk.pong(&["new", "my pong"]).expect(0, &["cd 'my pong'"]);
     assert_eq!(desk.check(&["my pong"]).scores(5.0, 100.0).ids_that("passed"), ["starts", "warnings"]);
     desk.pong(&["check", "my pong"]).expect(1, &["pong check 'my pong' --show quits"]);
-    let mut cargo = Command::new(env!("CARGO"));
-    cargo
-        .args(["check", "--locked", "--quiet"])
-        .current_dir(desk.path("my pong"))
-        .env("CARGO_TARGET_DIR", crate::common::cache().join("starter"));
-    assert_eq!(Ran::from(cargo.output().unwrap()).expect(0, &[]).err, "");
+    assert!(desk.read("my pong/src/main.rs").lines().count() < 80);
+
+    // A repository is started, but not within another.
+    desk.pong(&["new", "my pong/inner"]).expect(0, &[]);
+    assert!(desk.path("my pong/.git").is_dir() && !desk.path("my pong/inner/.git").exists());
 
     desk.write("other/README.md", "mine");
     desk.pong(&["new", "other"]).expect(2, &["README.md already exists"]);

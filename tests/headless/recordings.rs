@@ -68,7 +68,7 @@ fn verify_names_the_first_frame_that_differs_and_a_cut_file_plays_up_to_the_cut(
         .expect(1, &["first differs at frame 40"]);
     verify(&text.as_bytes()[..lines[..52].concat().len() + 9]).expect(0, &["cut short", "50 frames"]);
     verify(with_line(9, "NaN - 00000000\n").as_bytes()).expect(2, &["other.rec:10: dt must be"]);
-    verify(with_line(0, "pong-lab recording 2\n").as_bytes()).expect(2, &["other.rec:1: ", "version `2`"]);
+    verify(with_line(0, "pong-lab recording 3\n").as_bytes()).expect(2, &["other.rec:1: ", "version `3`"]);
     verify(&text.as_bytes()[..60]).expect(2, &["other.rec:2: ", "cut off"]);
     verify(b"").expect(2, &["not a recording"]);
     for saved in crate::user_files::as_people_save_it(&text) {

@@ -114,7 +114,7 @@ fn a_students_errors_panics_and_hangs_are_shown_with_their_line_until_a_save_men
 fn the_menu_opens_a_level_with_its_opponent_and_comes_back() {
     let desk = Desk::new();
     let after = |taps: &[Key]| {
-        let mut menu = Simulator::new(Menu::new(None, SettingsFile(desk.path("pong.toml"))), 60);
+        let mut menu = Simulator::new(Menu::new(None, SettingsFile(desk.path("pong.toml")), None), 60);
         menu.run_to_the_end(taps.iter().map(|&key| Keys::NONE.pressing(key)));
         menu
     };
@@ -174,4 +174,55 @@ fn saving_a_setting_keeps_comments_and_never_stores_a_flag() {
         .tap(&[Key::Enter, Key::S]);
     let (_, saved) = SettingsFile::open(Some(&desk.path("pong.toml"))).unwrap();
     assert_eq!((&saved.bindings[..2], saved.fps, saved.vsync), (&[Key::S, Key::W][..], 60, true));
+}
+
+fn playing(desk: &Desk, game: &str, sandbox: Sandbox) -> Simulator<Session> {
+    desk.write("src/game.rs", game);
+    let path = desk.path("");
+    let live_build =
+        LiveBuild::open(Source::load(&path).unwrap(), &path, TOOLCHAIN.clone(), sandbox).unwrap();
+    session("lab", Settings::default(), |options| {
+        (options.live_build, options.record) = (Some(live_build), Some(desk.path("game.rec")));
+    })
+}
+
+#[test]
+fn escape_is_the_students_and_a_recording_keeps_the_mouse_and_the_seed() {
+    let desk = Desk::new();
+    let mut game = playing(&desk, include_str!("../../examples/showcase/src/game.rs"), Sandbox::strongest());
+    game.tap(&[Key::Space, Key::Escape]).run(0.01).shows("Press Space");
+    game.held = Keys::NONE.pointing_at([300.5, 20.0].into()).holding(Key::MouseLeft);
+    game.tap(&[Key::MouseLeft]).run(0.02);
+    assert!(!game.closed && !game.text().contains("Press Space"));
+    assert!(game.tap(&[Key::Escape, Key::Escape]).closed);
+    game.run_to_the_end([]);
+    assert!(desk.read("game.rec").contains(" 300.5,20\n"));
+
+    let verify = || desk.pong(&["replay", "game.rec", "--verify", "--game", "."]);
+    verify().expect(0, &["replays exactly"]);
+    let recording = desk.read("game.rec");
+    for (old, new) in [(" 300.5,20\n", " 300.5,700\n"), ("\"seed\":1", "\"seed\":2")] {
+        desk.write("game.rec", recording.replace(old, new));
+        verify().expect(1, &["first differs"]);
+    }
+
+    let mut game = playing(&desk, pong_lab::student::starter::GAME, Sandbox::strongest());
+    assert!(!game.tap(&[Key::Escape, Key::Escape]).closed && game.tap(&[Key::P, Key::Escape]).closed);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_stopped_process_is_not_a_hang() {
+    let desk = Desk::new();
+    let tells_its_id = "-> Self { std::fs::write(\"id\", std::process::id().to_string()).unwrap();\n";
+    let mut game = playing(&desk, &edit(MODEL, "-> Self {\n", tells_its_id), Sandbox::default());
+    let id: i32 = desk.read("id").parse().unwrap();
+    // SAFETY: the ID is that of our own child.
+    let signal = move |signal| unsafe { libc::kill(id, signal) };
+    signal(libc::SIGSTOP);
+    std::thread::spawn(move || {
+        std::thread::sleep(std::time::Duration::from_secs(3));
+        signal(libc::SIGCONT);
+    });
+    assert_eq!(game.tap(&[Key::W, Key::W]).text(), "");
 }

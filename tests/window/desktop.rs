@@ -91,11 +91,14 @@ impl Desktop {
     /// Starts pong with a frame log, and waits for its first frames.
     pub fn start_command(&mut self, mut command: Command) -> &mut Self {
         _ = fs::remove_file(self.desk.path("frames.csv"));
+        command.args(["--frame-log", "frames.csv"]);
+        self.spawn(command).frames(3)
+    }
+
+    pub fn spawn(&mut self, mut command: Command) -> &mut Self {
         let [out, err] = ["out", "err"].map(|name| File::create(self.desk.path(name)).unwrap());
-        self.pong = Some(Process(
-            command.args(["--frame-log", "frames.csv"]).stdout(out).stderr(err).spawn().unwrap(),
-        ));
-        self.frames(3)
+        self.pong = Some(Process(command.stdout(out).stderr(err).spawn().unwrap()));
+        self
     }
 
     pub fn xdotool(&mut self, arguments: &str) -> &mut Self {
@@ -162,6 +165,12 @@ impl Screenshot {
 
     pub fn whole(&self) -> Area {
         [0, 0, self.header(4), self.header(5)]
+    }
+
+    /// The colour of every pixel.
+    pub fn picture(&self) -> Vec<u8> {
+        let pixels = self.0[self.header(0) + self.header(19) * 12..].chunks(4);
+        pixels.flat_map(|pixel| &pixel[..3]).copied().collect()
     }
 
     pub fn pixels(&self, [left, top, width, height]: Area, color: [u8; 3]) -> Vec<(usize, usize)> {

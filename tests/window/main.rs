@@ -7,3 +7,4 @@ mod desktop;
 mod lab;
 mod manual;
 mod others;
+mod own_program;

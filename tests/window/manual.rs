@@ -9,7 +9,7 @@ use std::path::PathBuf;
 /// The files that the manual expects its reader to have.
 fn readers_file(name: &str) -> Option<(&str, Vec<u8>)> {
     let roster = "Student,ID,Section\nPoints Possible,,\n\"Lee, Ana\",11,A\n";
-    let level = blocks(include_str!("../../docs/extending.md"), "toml")[0];
+    let level = blocks(include_str!("../../docs/levels.md"), "toml").pop().unwrap();
     Some(match name {
         "my-pong" => ("my-pong/src/game.rs", MODEL.into()),
         "." | "--watch" => ("src/game.rs", MODEL.into()),

@@ -95,14 +95,13 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct PlayArgs {
-    /// A level's name or file
-    #[arg(default_value = "lab")]
-    pub level: PathBuf,
+    /// A level's name or file, or a game's folder. Without it: the project that you are in, or else `lab`
+    pub level: Option<PathBuf>,
     /// Play your own game, from its folder or its game.rs, and restart it on every save
     #[arg(long, value_name = "PATH")]
     pub game: Option<PathBuf>,
     /// Run that game with all your own rights
-    #[arg(long, requires = "game")]
+    #[arg(long)]
     pub unconfined: bool,
     /// Let the computer hold the keys
     #[arg(long)]

@@ -1,10 +1,11 @@
 //! `pong check`.
 
 use super::args::{CheckArgs, Format, WindowArgs};
-use super::{Exit, prepare_toolchain, quoted, windowed};
+use super::{Exit, quoted, windowed};
 use crate::app::Viewer;
 use crate::checklist::{Checker, Report, Rubric, Standing, Terminal, Trace};
 use crate::grading::gradescope;
+use crate::student::Toolchain;
 use crate::student::sandbox::Sandbox;
 use crate::student::submission::Source;
 use crate::support::interrupt;
@@ -48,7 +49,7 @@ fn examine(args: &CheckArgs, rubric: &Rubric, found: &Result<Source>) -> (Report
     };
     // Confined where that is possible, so that a game behaves here as it will under `pong grade`.
     let sandbox = Sandbox { user: args.as_user, ..Sandbox::strongest_unless(args.marking.unconfined) };
-    match prepare_toolchain().and_then(|toolchain| Checker::build(&toolchain, source, sandbox)) {
+    match Toolchain::of_user().and_then(|toolchain| Checker::build(&toolchain, source, sandbox)) {
         Ok(mut checker) => (checker.report(rubric), checker.latest_trace()),
         Err(error) => (Report::error(&error, rubric, Some(source)), None),
     }

@@ -1,9 +1,10 @@
 //! `pong grade`.
 
+use super::Exit;
 use super::args::GradeArgs;
-use super::{Exit, prepare_toolchain};
 use crate::checklist::{Rubric, Standing};
 use crate::grading::{self, Class, Graded, Grader, Import, Output, Published, Roster};
+use crate::student::Toolchain;
 use crate::student::sandbox::Sandbox;
 use crate::support::text;
 use anyhow::{Result, anyhow};
@@ -31,7 +32,7 @@ pub fn grade(args: &GradeArgs) -> Result<Exit> {
         false => Sandbox::confined()
             .map_err(|cause| anyhow!("students' code cannot be confined here: {cause:#}. {CHOICES}"))?,
     };
-    let toolchain = prepare_toolchain()?;
+    let toolchain = Toolchain::of_user()?;
     let output = Output::open(&args.out)?;
 
     let style = ProgressStyle::with_template("Grading {wide_bar} {pos}/{len}, {eta} left")?;

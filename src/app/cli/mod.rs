@@ -16,8 +16,8 @@ mod levels;
 mod play;
 mod windowed;
 
-use crate::student::{Toolchain, starter};
-use crate::support::{folders, interrupt, text};
+use crate::student::starter;
+use crate::support::{interrupt, text};
 use anyhow::Result;
 use args::{Cli, Command};
 use clap::{CommandFactory, FromArgMatches};
@@ -89,14 +89,10 @@ fn run(Cli { command, window }: Cli) -> Result<Exit> {
 fn new(folder: &Path) -> Result<()> {
     starter::create(folder)?;
     say!("Made {}. Read ASSIGNMENT.md there, and write src/game.rs. Next:\n", folder.display())?;
-    say!("  cd {}\n  pong play --game .\n  pong check --watch", quoted(folder))
-}
-
-/// Readies the compiler. Child processes and scratch folders follow, so Ctrl-C must now be orderly.
-fn prepare_toolchain() -> Result<Toolchain> {
-    let toolchain = Toolchain::prepare(&folders::cache()?, &|step| _ = writeln!(io::stderr(), "{step}..."))?;
-    interrupt::catch();
-    Ok(toolchain)
+    say!(
+        "  cd {}\n  pong play            # your game, restarted on every save\n  pong check --watch   # the checklist\n  cargo run            # the same game, as a program of your own",
+        quoted(folder)
+    )
 }
 
 fn complain(error: &anyhow::Error) {

@@ -1,48 +1,65 @@
 //! `pong play`, `pong timing` and `pong replay`.
 
 use super::args::{PlayArgs, ReplayArgs, WindowArgs};
-use super::{Exit, prepare_toolchain, quoted, windowed};
+use super::{Exit, quoted, windowed};
+use crate::app::launch;
 use crate::app::replay::{self, Playback, Recording};
 use crate::app::{Session, SessionOptions, Viewer};
 use crate::arcade::level::Listing;
 use crate::arcade::scores::Scores;
+use crate::student::Toolchain;
 use crate::student::sandbox::Sandbox;
-use crate::student::submission::Source;
+use crate::student::submission::{self, Source};
 use crate::student::{LiveBuild, Program, Purpose};
 use crate::support::text;
 use crate::timing_lab;
 use crate::timing_lab::TimingLab;
 use anyhow::{Context, Result, anyhow, bail};
+use std::path::PathBuf;
 use std::sync::Arc;
 
-pub fn play(
-    PlayArgs { level, game, unconfined, autoplay, record, strength }: PlayArgs,
-    window: &WindowArgs,
-) -> Result<()> {
+pub fn play(args: PlayArgs, window: &WindowArgs) -> Result<()> {
     let (_, settings) = window.settings()?;
-    let listing = Listing::find(&level)?;
+    let (listing, game) = level_and_game(args.level, args.game)?;
     let level = listing.load()?;
-    let live_build = game.map(|path| {
-        level.lab_setup()?;
-        let source = Source::load(&path)?;
-        say!("Playing {}.", source.shown)?;
-        LiveBuild::open(source, &path, prepare_toolchain()?, Sandbox::strongest_unless(unconfined))
-    });
-    let live_build = live_build.transpose()?;
-    // A student's window stays open, ready for their next save.
-    let result_screen = live_build.is_some();
-    let options = SessionOptions {
-        listing,
-        strength,
-        autoplay,
-        record,
-        live_build,
-        result_screen,
-        scores: Scores::of_user(),
+    let options = match game {
+        Some(path) => {
+            level.lab_setup()?;
+            let source = Source::load(&path)?;
+            say!("Playing {}.", source.shown)?;
+            if source.project.is_none() {
+                say!("It is in no project's src/, so the files that it writes are not kept.")?;
+            }
+            let sandbox = Sandbox::strongest_unless(args.unconfined);
+            SessionOptions::for_student(
+                listing,
+                LiveBuild::open(source, &path, Toolchain::of_user()?, sandbox)?,
+            )
+        }
+        None => {
+            if level.lab_setup().is_ok() && submission::project_here().is_some() {
+                say!("Playing the model answer. For your own game, run `pong play` or add `--game .`")?;
+            }
+            SessionOptions { scores: Scores::of_user(), ..SessionOptions::new(listing) }
+        }
     };
+    let options =
+        SessionOptions { strength: args.strength, autoplay: args.autoplay, record: args.record, ..options };
     let mut session = Session::start(options, level, settings)?;
     windowed::show(window, &mut session)?;
     session.result().iter().try_for_each(|line| say!("{line}"))
+}
+
+/// What `pong play WORD --game PATH` means, with either left out.
+fn level_and_game(word: Option<PathBuf>, game: Option<PathBuf>) -> Result<(Listing, Option<PathBuf>)> {
+    let Some(word) = word else { return Ok((Listing::lab()?, game.or_else(submission::project_here))) };
+    let is_a_level_name =
+        Listing::all().iter().any(|listing| word.as_os_str().eq_ignore_ascii_case(&listing.id));
+    let is_a_game = word.is_dir() || word.extension().is_some_and(|end| end == "rs" || end == "zip");
+    if game.is_none() && is_a_game && !is_a_level_name {
+        return Ok((Listing::lab()?, Some(word)));
+    }
+    Ok((Listing::find(&word)?, game))
 }
 
 pub fn timing(scene: &str, window: &WindowArgs) -> Result<()> {
@@ -68,7 +85,7 @@ pub fn replay(args: &ReplayArgs, window: &WindowArgs) -> Result<Exit> {
             source.shown,
             if changed { ", whose source differs from the recorded game's" } else { "" }
         )?;
-        let built = Program::build(&prepare_toolchain()?, &source, Sandbox::strongest(), Purpose::Check)?;
+        let built = Program::build(&Toolchain::of_user()?, &source, Sandbox::strongest(), Purpose::Check)?;
         recording.config.program =
             Some(Arc::new(built.map_err(|errors| anyhow!("the game does not build:\n{errors}"))?));
     }
@@ -79,7 +96,10 @@ pub fn replay(args: &ReplayArgs, window: &WindowArgs) -> Result<Exit> {
     if !args.verify {
         let (court, caption) =
             (recording.config.level.court(), format!("A recording of {}", recording.config.level.name));
-        windowed::show(window, &mut Viewer::new(Box::new(Playback::new(recording)?), court, &caption)?)?;
+        let assets = recording.config.program.as_deref().map(launch::assets_of);
+        let mut viewer = Viewer::new(Box::new(Playback::new(recording)?), court, &caption)?;
+        viewer.assets = assets;
+        windowed::show(window, &mut viewer)?;
         return Ok(Exit::Success);
     }
     match replay::first_difference(&recording)? {

@@ -7,6 +7,7 @@ use crate::engine::frame_loop::FrameLoop;
 use crate::engine::pacing::FrameLog;
 use crate::engine::{Screen, window};
 use crate::lab::Clock;
+use crate::student::submission;
 use anyhow::Result;
 use std::time::Duration;
 
@@ -22,5 +23,5 @@ pub fn show(args: &WindowArgs, screen: &mut dyn Screen) -> Result<()> {
 
 pub fn menu(args: &WindowArgs) -> Result<()> {
     let (settings_file, _) = args.settings()?;
-    show(args, &mut Menu::new(Scores::of_user(), settings_file))
+    show(args, &mut Menu::new(Scores::of_user(), settings_file, submission::project_here()))
 }

@@ -1,18 +1,19 @@
 //! The recording's file: two lines of heading, a line for each frame, and `end`.
 //!
 //! ```text
-//! pong-lab recording 1
+//! pong-lab recording 2
 //! {"level_name":"lab","level":"...","options":{...},"game":null}
-//! 0.016666668 W!+Up 8f3a01c2
+//! 0.016666668 W!+Up 8f3a01c2 512,300.5
 //! end
 //! ```
 //!
-//! A frame is its dt, its keys (`-` for none, `!` after one that is newly pressed) and a checksum.
+//! A frame is its dt, its keys (`-` for none, `!` after one that is newly pressed), a checksum, and
+//! where the mouse is, unless that is 0,0. Version 1 had no mouse and fewer keys, so it reads the same way.
 
 use crate::app::launch::GameConfig;
 use crate::arcade::ArcadeOptions;
 use crate::arcade::level::Level;
-use crate::lab::{Canvas, Key, Keys, Role};
+use crate::lab::{Canvas, Key, Keys, Rect, Role, Shape, Vec2};
 use crate::support::files::{self, MIB};
 use crate::support::text;
 use crate::support::toml_file::TomlFile;
@@ -23,8 +24,9 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 const KIND: &str = "pong-lab recording";
-const VERSION: &str = "1";
-/// About a day of play at 60 frames a second.
+const VERSION: &str = "2";
+const VERSIONS_READ: [&str; 2] = ["1", VERSION];
+/// About half a day of play at 60 frames a second.
 const MAX_BYTES: u64 = 128 * MIB;
 /// Our own games never take a longer step, and the arcade's cost grows with it.
 const MAX_DT: f32 = 0.25;
@@ -49,10 +51,21 @@ pub struct RecordedFrame {
 }
 
 impl RecordedFrame {
-    /// The checksum covers where the walls, paddles and balls are, so a new look spoils no recording.
+    /// The checksum covers where the walls, paddles and balls are, so a new look spoils no recording. Where
+    /// there is no `canvas.ball`, one of the circles or images must be the ball, so it covers those too.
     pub fn new(dt: f32, keys: Keys, picture: &Canvas) -> Self {
+        let has_no_ball = picture.boxes(Role::Ball).next().is_none();
+        let others = picture.shapes.iter().filter(|_| has_no_ball).filter_map(|shape| match *shape {
+            Shape::Circle { center, radius, .. } => Some(Rect::new(center, Vec2::splat(radius))),
+            Shape::Image { rect, .. } => Some(rect),
+            _ => None,
+        });
         let mut hasher = crc32fast::Hasher::new();
-        for rect in [Role::Wall, Role::Paddle, Role::Ball].into_iter().flat_map(|role| picture.boxes(role)) {
+        for rect in [Role::Wall, Role::Paddle, Role::Ball]
+            .into_iter()
+            .flat_map(|role| picture.boxes(role))
+            .chain(others)
+        {
             for number in [rect.pos.x, rect.pos.y, rect.size.x, rect.size.y] {
                 hasher.update(&number.to_le_bytes());
             }
@@ -63,21 +76,31 @@ impl RecordedFrame {
     fn line(&self) -> String {
         let name = |key: Key| format!("{}{}", key.name(), if self.keys.was_pressed(key) { "!" } else { "" });
         let keys = self.keys.iter().map(name).reduce(|all, key| all + "+" + &key);
-        format!("{} {} {:08x}\n", self.dt, keys.as_deref().unwrap_or("-"), self.checksum)
+        let Vec2 { x, y } = self.keys.mouse();
+        let mouse = if self.keys.mouse() == Vec2::ZERO { String::new() } else { format!(" {x},{y}") };
+        format!("{} {} {:08x}{mouse}\n", self.dt, keys.as_deref().unwrap_or("-"), self.checksum)
     }
 
     fn parse(line: &str, any_dt: bool) -> Result<Self> {
-        let Some([dt, keys, checksum]) =
-            line.split_whitespace().take(4).collect::<Vec<_>>().as_array().copied()
-        else {
-            bail!("a frame is a dt, keys and a checksum");
+        let (dt, keys, checksum, mouse) = match line.split_whitespace().take(5).collect::<Vec<_>>()[..] {
+            [dt, keys, checksum] => (dt, keys, checksum, "0,0"),
+            [dt, keys, checksum, mouse] => (dt, keys, checksum, mouse),
+            _ => bail!("a frame is a dt, keys and a checksum, and perhaps the mouse"),
         };
+        let mouse =
+            mouse.split_once(',').and_then(|(x, y)| Some(Vec2::new(x.parse().ok()?, y.parse().ok()?)));
+        let mouse = mouse
+            .filter(|mouse| mouse.is_finite())
+            .context("the mouse is two numbers with a comma between")?;
         let dt = dt.parse().ok().filter(|dt| any_dt || (0.0..=MAX_DT).contains(dt));
         let dt = dt.with_context(|| format!("dt must be a number from 0 to {MAX_DT}"))?;
-        let keys = keys.split('+').filter(|name| *name != "-").try_fold(Keys::NONE, |keys, name| {
-            let key = Key::named(name.trim_end_matches('!'))?;
-            Some(if name.ends_with('!') { keys.pressing(key) } else { keys.holding(key) })
-        });
+        let keys = keys.split('+').filter(|name| *name != "-").try_fold(
+            Keys::NONE.pointing_at(mouse),
+            |keys, name| {
+                let key = Key::named(name.trim_end_matches('!'))?;
+                Some(if name.ends_with('!') { keys.pressing(key) } else { keys.holding(key) })
+            },
+        );
         let checksum = u32::from_str_radix(checksum, 16).ok().filter(|_| checksum.len() == 8);
         Ok(Self {
             dt,
@@ -110,8 +133,8 @@ impl Recording {
             .with_context(|| format!("{name}:1: this is not a recording from `pong play --record`"))?;
         let shown = text::shortened(version, 20);
         ensure!(
-            version == VERSION,
-            "{name}:1: this recording has version `{shown}`, and this pong reads version {VERSION}"
+            VERSIONS_READ.contains(&version),
+            "{name}:1: this recording has version `{shown}`, and this pong reads versions 1 to {VERSION}"
         );
 
         let (line, number) = lines.next().unwrap_or(("", 2));

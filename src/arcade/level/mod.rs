@@ -150,6 +150,11 @@ impl Listing {
         bail!("there is no level called `{name}`. {}", text::offer(&name, &ids))
     }
 
+    /// The court on which a student's game is played.
+    pub fn lab() -> Result<Listing> {
+        Self::find(Path::new("lab"))
+    }
+
     fn file(path: PathBuf) -> Listing {
         Listing { id: stem(&path), origin: Origin::File(path) }
     }

@@ -1,6 +1,6 @@
 //! The real window, from raylib.
 
-use super::shared::{Gamepads, Keyboard, Layer, Mouse, Painter, Speaker, quietly};
+use super::shared::{self, Gamepads, Keyboard, Layer, Mouse, Painter, Speaker};
 use super::{AssetFolder, Polled, Window};
 use crate::lab::{Audio, Canvas, Color, Rect};
 use anyhow::{Result, anyhow};
@@ -35,18 +35,12 @@ impl RaylibWindow {
         builder.log_level(TraceLogLevel::LOG_NONE);
         // Otherwise raylib blocks in the poll while the window is minimised, and Ctrl-C goes unnoticed.
         builder.always_run();
-        // Otherwise a Retina screen is drawn at half its resolution. Elsewhere `fit_monitor` does this job.
-        if cfg!(target_os = "macos") {
-            builder.highdpi();
-        }
         if vsync {
             builder.vsync();
         }
-        // raylib-rs reports a failure by panicking, and the drivers add complaints of their own.
-        let opened = quietly(|| std::panic::catch_unwind(|| builder.build()));
-        let (mut raylib, thread) = opened.map_err(|_| no_window())?;
-        raylib.set_exit_key(None);
-        raylib.set_window_min_size(160, 120);
+        let (mut raylib, thread) = shared::try_to_open(&mut builder).map_err(|cause| {
+            anyhow!("cannot open a window: {cause}. `pong check` and `pong grade` work without one")
+        })?;
         fit_monitor(&mut raylib, size);
 
         // Our own screens name no files.
@@ -159,13 +153,4 @@ fn fit_monitor(raylib: &mut RaylibHandle, size: Vec2) {
         raylib.set_window_size(size.x as i32, size.y as i32);
         raylib.set_window_position(corner.x as i32, corner.y as i32);
     }
-}
-
-fn no_window() -> anyhow::Error {
-    let cause = match std::env::var("DISPLAY") {
-        _ if !cfg!(target_os = "linux") => "the graphics driver does not offer OpenGL 3.3".to_owned(),
-        Ok(name) if !name.is_empty() => format!("display {name} does not answer, or has no OpenGL 3.3"),
-        _ => "there is no display (DISPLAY is not set)".to_owned(),
-    };
-    anyhow!("cannot open a window: {cause}. `pong check` and `pong grade` work without one")
 }

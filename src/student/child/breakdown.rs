@@ -1,6 +1,6 @@
 //! Telling `pong` on which of the student's lines the game panicked or hangs.
 
-use super::give_up;
+use super::{HOME, give_up};
 use std::io::{self, Write};
 
 pub fn watch() {
@@ -17,15 +17,18 @@ fn report_panic(panic: &std::panic::PanicHookInfo) {
 }
 
 fn is_students(file: &str) -> bool {
-    file.starts_with("src/game") || file.starts_with("src\\game")
+    let ours = ["src/main.rs", "src/lab/", "src/child/", "src/pong_child/"];
+    let file = file.replace('\\', "/");
+    file.starts_with("src/") && !ours.iter().any(|start| file.starts_with(start))
 }
 
 /// The innermost line of the student's that is running, if the build has line tables.
 fn students_line() -> String {
     let trace = std::backtrace::Backtrace::force_capture().to_string();
     let places = trace.lines().filter_map(|line| line.trim().strip_prefix("at "));
-    let mut places =
-        places.filter_map(|place| place.get(place.find("src/game").or(place.find("src\\game"))?..));
+    // A path is printed from the current folder if it is within it, and otherwise in full.
+    let in_project = places.filter_map(|place| place.rsplit(HOME).next()?.trim_start_matches('.').get(1..));
+    let mut places = in_project.filter(|place| is_students(place));
     places.next().map_or(String::new(), |place| place.split(':').take(2).collect::<Vec<_>>().join(":"))
 }
 

@@ -1,7 +1,7 @@
 //! The inside of the process that runs a student's game. Start with [`serve`].
 //!
 //! This folder is compiled twice: into `pong`, which shares its messages, and with `lab` into the
-//! library that every game is linked with (see `libraries.rs`). So it uses only `std`, `glam` and `lab`.
+//! library that every game is linked with (see `libraries.rs`). So it uses nothing of ours but `lab`.
 
 mod breakdown;
 mod bytes;
@@ -19,18 +19,21 @@ use std::sync::OnceLock;
 use std::time::Duration;
 use wire::Reply;
 
-/// The argument that asks for the real clock in place of the simulated one.
+/// The name of the folder that a game is built in, by which a backtrace's lines are known as the student's.
+pub const HOME: &str = "your-project";
+/// The first argument asks for the real clock or the simulated one. The second is the seed.
 pub const REAL_CLOCK: &str = "real";
+pub const SIMULATED_CLOCK: &str = "simulated";
 
-/// The clock that the game is given. `simulated.rs` tells the time by it too.
-static CLOCK: OnceLock<Clock> = OnceLock::new();
 static REPLIES: OnceLock<File> = OnceLock::new();
 
 /// Answers requests until `pong` closes the pipe.
 pub fn serve(new: Constructor) {
-    let real = std::env::args().any(|argument| argument == REAL_CLOCK);
+    let real = std::env::args().nth(1).is_some_and(|argument| argument == REAL_CLOCK);
+    let seed = std::env::args().nth(2).and_then(|argument| argument.parse().ok());
     let clock = if real { Clock::real(Duration::ZERO) } else { Clock::simulated(Duration::ZERO) };
-    let mut driver = Driver::new(new, CLOCK.get_or_init(|| clock).clone());
+    simulated::start(clock.clone(), seed.unwrap_or_default());
+    let mut driver = Driver::new(new, clock);
 
     let (requests, replies) = pipes::take().expect("the pipes to pong can be moved");
     REPLIES.get_or_init(|| replies);

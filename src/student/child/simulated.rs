@@ -1,30 +1,47 @@
-//! The parts of `std` that a game gets from us: time, sleep and the seed of `HashMap`.
+//! What a game gets from us and not from the system: time, sleep and random numbers.
 //!
 //! A limiter written with `thread::sleep` or `Instant` works in the window, so it deserves its marks
 //! on the checklist's simulated clock too. `assets/runtime/std.rs` puts these in the real ones' place.
 
-use crate::lab::Clock;
+use crate::lab::{Clock, Random};
+use std::sync::{Mutex, OnceLock};
 
-fn clock() -> &'static Clock {
-    super::CLOCK.get().expect("the clock starts before the game does")
+static CLOCK: OnceLock<Clock> = OnceLock::new();
+static RANDOM: Mutex<Random> = Mutex::new(Random::new(0));
+
+/// The checklist always gives the same seed, so that a game always gets the same verdict. A recording keeps its own.
+pub fn start(clock: Clock, seed: u64) {
+    CLOCK.get_or_init(|| clock);
+    *RANDOM.lock().unwrap_or_else(|poison| poison.into_inner()) = Random::new(seed);
 }
 
-/// `std` seeds `HashMap` and `RandomState` from this. Under the checklist the seed is always the
-/// same, so that a game which draws on it always gets the same verdict.
+fn clock() -> &'static Clock {
+    CLOCK.get().expect("the clock starts before the game does")
+}
+
+/// `std` seeds `HashMap` and `RandomState` from this, on Linux.
 ///
 /// # Safety
 /// `buffer` must be valid for `length` bytes.
-#[cfg(target_os = "linux")]
-#[cfg_attr(game_process, unsafe(no_mangle))] // Only there may it replace the C library's.
+#[cfg_attr(all(game_process, target_os = "linux"), unsafe(no_mangle))] // Only there may it replace the C library's.
 pub unsafe extern "C" fn getrandom(buffer: *mut u8, length: usize, _flags: u32) -> isize {
-    let real = super::CLOCK.get().is_some_and(|clock| !clock.is_simulated());
-    let since_1970 = std::time::UNIX_EPOCH.elapsed().unwrap_or_default();
-    let mut random = crate::lab::Random::new(if real { since_1970.as_nanos() as u64 } else { 0 });
+    let mut random = RANDOM.lock().unwrap_or_else(|poison| poison.into_inner());
     for index in 0..length {
         // SAFETY: the caller vouches for the buffer.
         unsafe { buffer.add(index).write(random.next_u64() as u8) };
     }
     length as isize
+}
+
+/// `rand` seeds itself from this, on every system.
+///
+/// # Safety
+/// `buffer` must be valid for `length` bytes.
+#[cfg_attr(game_process, unsafe(no_mangle))]
+pub unsafe fn __getrandom_v03_custom(buffer: *mut u8, length: usize) -> Result<(), getrandom::Error> {
+    // SAFETY: the caller vouches for the buffer.
+    unsafe { getrandom(buffer, length, 0) };
+    Ok(())
 }
 
 pub mod thread {

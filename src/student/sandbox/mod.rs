@@ -74,12 +74,17 @@ impl Sandbox {
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
         let parent = scratch_parent()?;
         let folder = builder.prefix("pong-").tempdir_in(parent).context("cannot make a scratch folder")?;
-        #[cfg(unix)]
-        if self.user.is_some() {
-            std::os::unix::fs::chown(folder.path(), self.user, self.user)
-                .context("only root can switch user")?;
-        }
+        self.hand_over(folder.path()).context("only root can switch user")?;
         Ok(folder)
+    }
+
+    /// Makes a file or folder the child's own, if the child runs as another user.
+    pub fn hand_over(&self, path: &Path) -> std::io::Result<()> {
+        match self.user {
+            #[cfg(unix)]
+            Some(id) => std::os::unix::fs::lchown(path, Some(id), Some(id)),
+            _ => path.metadata().map(drop),
+        }
     }
 
     /// A command that runs in `scratch` and, when confined, reaches only that, `reach` and the system's libraries.

@@ -20,6 +20,8 @@ pub struct Limits {
     pub cpu: Duration,
     pub asleep: Duration,
     pub memory: u64,
+    /// Whether a debugger or a signal may stop it for as long as it likes.
+    pub may_be_stopped: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -71,6 +73,13 @@ impl Watchdog {
         let wanted = ProcessRefreshKind::nothing().without_tasks().with_cpu().with_memory();
         system.refresh_processes_specifics(ProcessesToUpdate::Some(&[self.pid]), true, wanted);
         let Some(process) = system.process(self.pid) else { return Ok(None) };
+
+        if self.limits.may_be_stopped
+            && matches!(process.status(), ProcessStatus::Stop | ProcessStatus::Tracing)
+        {
+            self.ticks = 0;
+            return Ok(None);
+        }
 
         let (cpu, memory) = (process.accumulated_cpu_time(), process.memory());
         let (first_cpu, first_memory) = *self.first.get_or_insert((cpu, memory));

@@ -81,7 +81,7 @@ impl<'a> Candidate<'a> {
     fn read(file: &'a Entry, games: &[&Entry], entries: &[Entry]) -> Self {
         let above = |entry: &&Entry| is_readme(entry) && file.folder().starts_with(entry.folder());
         let readme = entries.iter().filter(above).max_by_key(|entry| entry.path.len());
-        let source = Source::read(file, modules(file, games, entries), readme);
+        let source = Source::read(file, neighbours(file, games, entries), entries, readme);
         let lookalike = source.as_ref().ok().and_then(Lookalike::of);
         Self { file, source, lookalike }
     }
@@ -92,9 +92,7 @@ impl<'a> Candidate<'a> {
 
     /// The project's folder, if this is a `src/game.rs`.
     fn project(&self) -> Option<&[String]> {
-        let [project @ .., src, name] = &self.file.path[..] else { return None };
-        let usual = src.eq_ignore_ascii_case("src") && names::without_txt(name).eq_ignore_ascii_case(GAME);
-        usual.then_some(project)
+        self.file.project().filter(|_| names::without_txt(self.file.name()).eq_ignore_ascii_case(GAME))
     }
 
     /// Whether this is a project's game, and `other` an old copy of it.
@@ -142,22 +140,33 @@ fn is_resubmission(later: &Entry, earlier: &Entry) -> bool {
     differing.is_some_and(|(later, earlier)| names::replaces(later, earlier))
 }
 
-/// The game's submodules, by their paths under `game/`.
-fn modules<'a>(game: &Entry, games: &[&Entry], entries: &'a [Entry]) -> Vec<(String, &'a Entry)> {
-    let rust = || entries.iter().filter(|entry| entry.is_rust());
-    let mut modules: Vec<_> = rust().filter_map(|entry| Some((module_name(game, entry)?, entry))).collect();
-    // Uploaded one by one, submodules lose their folder and land beside the game, perhaps several times.
+/// The Rust files beside and below the game, by their paths from its folder.
+pub(super) fn neighbours<'a>(
+    game: &Entry,
+    games: &[&Entry],
+    entries: &'a [Entry],
+) -> Vec<(String, &'a Entry)> {
+    let mut found = Vec::new();
     let mut loose: BTreeMap<String, Vec<&Entry>> = BTreeMap::new();
-    for entry in rust().filter(|entry| is_top(game.folder()) && entry.folder() == game.folder()) {
-        if games.iter().all(|game| game.path != entry.path) {
+    for entry in entries.iter().filter(|entry| entry.is_rust()) {
+        let Some(path) = entry.path.strip_prefix(game.folder()) else { continue };
+        if let Some(name) = module_name(game, entry) {
+            found.push((format!("game/{name}"), entry));
+        } else if games.iter().any(|game| game.path == entry.path) {
+            continue;
+        } else if is_top(game.folder()) && path.len() == 1 {
             loose.entry(names::as_written(entry.name())).or_default().push(entry);
+        } else {
+            found.push((names::without_txt(&path.join("/")).to_owned(), entry));
         }
     }
+    // Uploaded one by one, submodules lose their folder and land beside the game, perhaps several times.
     for (name, copies) in loose {
-        let is_latest = |copy: &&&Entry| !copies.iter().any(|other| is_resubmission(other, copy));
-        modules.extend(copies.iter().filter(is_latest).map(|&copy| (name.clone(), copy)));
+        for &latest in copies.iter().filter(|copy| !copies.iter().any(|other| is_resubmission(other, copy))) {
+            found.extend([(format!("game/{name}"), latest), (name.clone(), latest)]);
+        }
     }
-    modules
+    found
 }
 
 /// The path of `entry` within the `game/` folder beside `game`, if it is there.

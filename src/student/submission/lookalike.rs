@@ -1,8 +1,8 @@
 //! Noticing a submission that is the model answer or the starter, apart from comments and spacing.
 
+use super::tokens::tokens;
 use super::{GAME, Source};
 use crate::student::starter;
-use rustc_lexer::TokenKind;
 
 const MODEL_ANSWER: &str = include_str!("../../game.rs");
 
@@ -14,7 +14,7 @@ pub enum Lookalike {
 
 impl Lookalike {
     pub fn of(source: &Source) -> Option<Self> {
-        let is = |known: &str| tokens(known).eq(tokens(&source.files[GAME]));
+        let is = |known: &str| words(known).eq(words(&source.files[GAME]));
         if is(starter::GAME) { Some(Self::Starter) } else { is(MODEL_ANSWER).then_some(Self::ModelAnswer) }
     }
 
@@ -27,17 +27,6 @@ impl Lookalike {
 }
 
 /// Commas go too, because a formatter adds and removes the last one of a list.
-fn tokens(mut code: &str) -> impl Iterator<Item = &str> {
-    rustc_lexer::tokenize(code).filter_map(move |token| {
-        let text;
-        (text, code) = code.split_at(token.len);
-        let layout = matches!(
-            token.kind,
-            TokenKind::Whitespace
-                | TokenKind::LineComment
-                | TokenKind::BlockComment { .. }
-                | TokenKind::Comma
-        );
-        (!layout).then_some(text)
-    })
+fn words(code: &str) -> impl Iterator<Item = &str> {
+    tokens(code).filter(|token| *token != ",")
 }

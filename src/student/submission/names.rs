@@ -58,6 +58,11 @@ pub fn without_txt(name: &str) -> &str {
     if hides_rust { &name[..name.len() - ".txt".len()] } else { name }
 }
 
+/// Names become paths in the build folder, where a drive or a `\` could lead out of it.
+pub fn is_usable(name: &str) -> bool {
+    !name.contains([':', '\\', '\0']) && name.split('/').all(|part| !matches!(part, "" | ".."))
+}
+
 /// Whether `later` is certain to have been handed in after `earlier`, and in its place.
 pub fn replaces(later: &str, earlier: &str) -> bool {
     let same_name = as_written(later).eq_ignore_ascii_case(&as_written(earlier));

@@ -1,7 +1,7 @@
 //! The files in a folder or a zip, as one flat list.
 //!
-//! An archive is never unpacked. The few files that matter are read from it into memory, so no
-//! name inside it can make anything be written anywhere. Links are listed and never followed.
+//! An archive is never unpacked. The files that matter are read from it one by one, and no name
+//! with `..` in it is ever listed. Links are listed and never followed.
 
 use super::names;
 use crate::support::files::{self, MIB};
@@ -68,6 +68,12 @@ impl Entry {
         &self.path[..self.path.len().saturating_sub(1)]
     }
 
+    /// The folder above, if this is in a project's `src/`.
+    pub fn project(&self) -> Option<&[String]> {
+        let (src, project) = self.folder().split_last()?;
+        src.eq_ignore_ascii_case("src").then_some(project)
+    }
+
     pub fn is_folder(&self) -> bool {
         matches!(self.content, Content::Folder(_))
     }
@@ -78,6 +84,13 @@ impl Entry {
 
     pub fn text(&self, limit: u64) -> Result<String> {
         self.read(|source| files::read_text_from(source, limit))
+    }
+
+    /// Its first `limit` bytes.
+    pub fn bytes(&self, limit: u64) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.read(|source| Ok(source.take(limit).read_to_end(&mut bytes)?))?;
+        Ok(bytes)
     }
 
     /// The entries of one student's zip.

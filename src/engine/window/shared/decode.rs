@@ -1,6 +1,7 @@
 //! Unpacking PNG and OGG files. raylib could, but in C and without limits, and these may be a stranger's.
 
 use super::assets::MIB;
+use raylib::ffi;
 use std::io::Cursor;
 
 const LONGEST_SIDE: u32 = 4096;
@@ -30,14 +31,27 @@ pub fn png(file: &[u8]) -> Result<Pixels, String> {
     Ok(Pixels { width: width as i32, height: height as i32, bytes })
 }
 
-/// A WAV or OGG file, as a WAV file.
-pub fn audio(file: Vec<u8>) -> Result<Vec<u8>, String> {
-    if !file.starts_with(b"OggS") {
-        return Ok(file);
+pub struct Wav {
+    pub bytes: Vec<u8>,
+    pub seconds: f32,
+}
+
+/// A WAV or OGG file, as a WAV file that raylib can read.
+pub fn audio(mut bytes: Vec<u8>) -> Result<Wav, String> {
+    if bytes.starts_with(b"OggS") {
+        // The decoder panics on some damaged files.
+        let decoded = super::quietly(|| std::panic::catch_unwind(|| ogg(&bytes)));
+        bytes = decoded.unwrap_or_else(|_| Err("it is damaged".to_owned()))?;
     }
-    // The decoder panics on some damaged files.
-    let decoded = super::quietly(|| std::panic::catch_unwind(|| ogg(&file)));
-    decoded.unwrap_or_else(|_| Err("it is damaged".to_owned()))
+    // raylib-rs offers this only with a sound card, but a damaged file should be named without one too.
+    // SAFETY: the pointer and the length are those of `bytes`, and the wave is freed once and not used again.
+    let seconds = unsafe {
+        let wave = ffi::LoadWaveFromMemory(c".wav".as_ptr(), bytes.as_ptr(), bytes.len() as i32);
+        let seconds = ffi::IsWaveValid(wave).then(|| wave.frameCount as f32 / wave.sampleRate as f32);
+        ffi::UnloadWave(wave);
+        seconds
+    };
+    Ok(Wav { bytes, seconds: seconds.ok_or("it is damaged, or not a WAV or OGG file")? })
 }
 
 fn ogg(file: &[u8]) -> Result<Vec<u8>, String> {

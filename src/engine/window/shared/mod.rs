@@ -9,6 +9,7 @@ mod fonts;
 mod gamepad;
 mod keyboard;
 mod mouse;
+mod opening;
 mod paint;
 mod speaker;
 
@@ -16,11 +17,12 @@ pub use assets::enter_game_folder;
 pub use gamepad::Gamepads;
 pub use keyboard::Keyboard;
 pub use mouse::Mouse;
+pub use opening::{open, try_to_open};
 pub use paint::{Layer, Painter};
 pub use speaker::Speaker;
 
 /// Runs `work` with standard error closed to the C libraries that it calls, which complain at length.
-pub fn quietly<T>(work: impl FnOnce() -> T) -> T {
+fn quietly<T>(work: impl FnOnce() -> T) -> T {
     let _silence = gag::Gag::stderr();
     work()
 }

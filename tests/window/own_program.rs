@@ -1,0 +1,200 @@
+//! A student's game with images, sounds and the mouse: under `pong`, and as a program of their own.
+
+use crate::common::{MODEL, Ran, cache, edit, eventually};
+use crate::desktop::{Area, Desktop, Screenshot};
+use pong_lab::lab::Color;
+use std::fs;
+use std::process::Command;
+
+const RED: [u8; 3] = [255, 0, 0];
+const GREEN: [u8; 3] = [0, 255, 0];
+const MAGENTA: [u8; 3] = [255, 0, 255];
+const YELLOW: [u8; 3] = [255, 255, 0];
+const COURT: Area = [0, 0, 1024, 768];
+
+/// It stands still, so that two pictures of it can be compared.
+const GALLERY: &str = r#"
+use crate::lab::{Canvas, Clock, Color, Key, Keys, Playable, Rect, Setup, Vec2};
+pub struct Game { clicks: Vec<Vec2>, running: bool }
+impl Game { pub fn new(_: &Setup) -> Self { Self { clicks: Vec::new(), running: true } } }
+impl Playable for Game {
+    fn delta_time(&mut self, clock: &Clock) -> f32 { clock.sleep(std::time::Duration::from_millis(30)); 0.03 }
+    fn process_input(&mut self, keys: &Keys) {
+        if keys.was_pressed(Key::MouseLeft) { self.clicks.push(keys.mouse()); }
+        for key in keys.iter().filter(|&key| keys.was_pressed(key)) { std::fs::write("key.txt", key.name()).unwrap(); }
+        self.running = !keys.is_down(Key::Q);
+    }
+    fn update(&mut self, _: f32) {}
+    fn draw(&self, canvas: &mut Canvas) {
+        canvas.clear(Color::BLUE);
+        canvas.circle(Vec2::new(100.0, 100.0), 50.0, Color::RED);
+        canvas.line(Vec2::new(200.0, 400.0), Vec2::new(300.0, 400.0), 10.0, Color::RED);
+        canvas.image("paddle.png", Rect::xywh(585.0, 400.0, 30.0, 200.0), std::f32::consts::FRAC_PI_2, Color::GREEN);
+        canvas.text("Gallery", Vec2::new(700.0, 600.0), 40.0, Color::WHITE);
+        for name in ["missing.png", "hit.wav", "huge.png", "../Cargo.toml"] {
+            canvas.image(name, Rect::xywh(50.0, 600.0, 40.0, 40.0), 0.0, Color::WHITE);
+        }
+        for name in ["ball.png", "cut.ogg", "long.wav"] { canvas.play(name); }
+        canvas.music("theme.ogg");
+        for click in &self.clicks { canvas.rect(Rect::new(*click, Vec2::splat(20.0)), Color::YELLOW); }
+    }
+    fn is_running(&self) -> bool { self.running }
+}"#;
+
+const COMPLAINTS: [&str; 7] = [
+    "assets/missing.png: there is no such file",
+    "assets/hit.wav: it is damaged, or not a PNG",
+    "assets/huge.png: it is 4097 x 1 pixels",
+    "assets/../Cargo.toml: a name must stay inside",
+    "assets/ball.png: it is damaged, or not a WAV or OGG",
+    "assets/cut.ogg: it is damaged",
+    "assets/long.wav: it lasts more than 60 s",
+];
+
+/// Makes the desk a new project, with that game and its faulty assets.
+fn gallery(desktop: &Desktop) {
+    let desk = &desktop.desk;
+    desk.pong(&["new", "."]).expect(0, &[]);
+    desk.write("src/game.rs", GALLERY);
+    desk.write("assets/cut.ogg", &fs::read(desk.path("assets/theme.ogg")).unwrap()[..1000]);
+    let huge = png::Encoder::new(fs::File::create(desk.path("assets/huge.png")).unwrap(), 4097, 1);
+    huge.write_header().unwrap().write_image_data(&[0; 4097]).unwrap();
+    let format = hound::WavSpec {
+        channels: 1,
+        sample_rate: 8000,
+        bits_per_sample: 8,
+        sample_format: hound::SampleFormat::Int,
+    };
+    let mut long = hound::WavWriter::create(desk.path("assets/long.wav"), format).unwrap();
+    (0..61 * 8000).for_each(|_| long.write_sample(0).unwrap());
+}
+
+fn shows_the_gallery(screen: &Screenshot) -> bool {
+    screen.bounds([0, 0, 190, 300], RED) == Some([50, 50, 100, 100])
+        && screen.bounds([190, 380, 200, 50], RED) == Some([200, 395, 100, 10])
+        && screen
+            .bounds(COURT, GREEN)
+            .is_some_and(|[left, top, ..]| left.abs_diff(500) < 3 && top.abs_diff(485) < 3)
+        && screen.bounds(COURT, MAGENTA) == Some([50, 600, 40, 40])
+}
+
+#[track_caller]
+fn complains_once_about_each(ran: &Ran) {
+    for complaint in COMPLAINTS {
+        assert_eq!(ran.err.matches(complaint).count(), 1, "{complaint} in {}", ran.err);
+    }
+    assert_eq!(ran.err.matches("Cannot use").count(), COMPLAINTS.len(), "{}", ran.err);
+}
+
+#[test]
+fn shapes_images_and_the_mouse_work_in_play_in_a_replay_and_under_show() {
+    let mut desktop = Desktop::new();
+    gallery(&desktop);
+    let clicked = |screen: &Screenshot| screen.bounds(COURT, YELLOW) == Some([800, 200, 20, 20]);
+    desktop
+        .start(&["play", "--no-vsync", "--record", "game.rec"])
+        .tap("space")
+        .until("it is drawn", shows_the_gallery);
+    // In a window of half the size, the click has to land at twice its place.
+    desktop.window("windowsize --sync 512 384").frames(3).xdotool("mousemove 400 100 click 1").frames(3);
+    desktop.window("windowsize --sync 1024 768").until("the click shows", clicked);
+    let ran = desktop.tap("p").xdotool("key Escape").ended().expect(0, &["Playing src/game.rs"]);
+    complains_once_about_each(&ran);
+    assert_eq!(desktop.desk.read("key.txt"), "Escape");
+
+    let has_the_image = |screen: &Screenshot| screen.has(Color::GREEN) && screen.has(Color::RED);
+    desktop.start(&["replay", "game.rec"]).tap("End");
+    desktop.until("the replay shows it all", |screen| has_the_image(screen) && screen.has(Color::YELLOW));
+    desktop.xdotool("key Escape").ended().expect(0, &[]);
+    desktop.start(&["check", "--show", "starts"]).until("the failure shows it too", has_the_image);
+}
+
+#[test]
+fn sounds_and_music_reach_the_sound_card() {
+    for (call, is_heard) in
+        [("canvas.music(\"theme.ogg\");", true), ("canvas.play(\"hit.wav\");", true), ("", false)]
+    {
+        let mut desktop = Desktop::new();
+        desktop.desk.pong(&["new", "."]).expect(0, &[]);
+        desktop.desk.write("src/game.rs", edit(MODEL, "canvas.clear(", &format!("{call} canvas.clear(")));
+        // This sound card never waits, so `tr` and `head` keep only the first bytes that are not silence.
+        let card = "pcm.!default { type file; format raw; slave.pcm { type null }; file \"|tr -d '\\\\000' | head -c 9000 >heard; cat >/dev/null\" }";
+        let mut command = desktop.command(&["play", "--autoplay"]);
+        desktop.desk.write("alsa.conf", card);
+        command.env("ALSA_CONFIG_PATH", "./alsa.conf");
+        desktop.start_command(command).frames(20);
+        let heard = || fs::read(desktop.desk.path("heard")).is_ok_and(|bytes| bytes.is_empty() != is_heard);
+        eventually(call, || heard().then_some(()));
+    }
+}
+
+#[test]
+fn inside_a_project_the_students_game_is_played_and_the_model_is_announced() {
+    let mut desktop = Desktop::new();
+    desktop.desk.pong(&["new", "."]).expect(0, &[]);
+    desktop.desk.write("src/game.rs", edit(MODEL, "Color::BLUE", "Color::GREEN"));
+    for (arguments, color, words) in [
+        (&["play"][..], Color::GREEN, "Playing src/game.rs"),
+        (&["play", "."], Color::GREEN, "Playing src/game.rs"),
+        (&["play", "lab"], Color::BLUE, "the model answer"),
+    ] {
+        desktop.start(arguments).until(words, |screen| screen.has(color));
+        desktop.xdotool("key Escape").ended().expect(0, &[words]);
+    }
+    desktop
+        .start(&[])
+        .tap("Return")
+        .until("the menu's first item is theirs", |screen| screen.has(Color::GREEN));
+}
+
+fn cargo(desktop: &Desktop, arguments: &[&str]) -> Command {
+    let mut cargo = desktop.tool(env!("CARGO"));
+    cargo.args(arguments).env("CARGO_TARGET_DIR", cache().with_file_name("student-target"));
+    cargo
+}
+
+#[test]
+#[ignore = "it builds raylib three more times. .ci/run runs it"]
+fn a_new_project_is_a_program_of_its_own() {
+    let mut desktop = Desktop::new();
+    gallery(&desktop);
+    let succeeds = |mut command: Command| Ran::from(command.output().unwrap()).expect(0, &[]);
+    desktop.desk.write("src/game.rs", pong_lab::student::starter::GAME);
+    succeeds(cargo(&desktop, &["test", "--locked"]))
+        .expect(0, &["the_paddle_stays_still_while_no_key_is_held ... ok"]);
+    succeeds(cargo(&desktop, &["clippy", "--locked", "--all-targets", "--", "-D", "warnings"]));
+    let name = desktop.desk.read("Cargo.toml").split('"').nth(1).unwrap().to_owned();
+    let program = |profile: &str| cache().with_file_name("student-target").join(profile).join(&name);
+
+    desktop.desk.write("src/game.rs", include_str!("../headless/solutions/steps/step3.rs"));
+    succeeds(cargo(&desktop, &["build"]));
+    let mut gdb = desktop.tool("gdb");
+    for line in ["rbreak game.rs:::update$", "run", "print *self", "shell sleep 0.2", "continue"] {
+        gdb.args(["-ex", line]);
+    }
+    gdb.arg("--batch").arg(program("debug"));
+    let at_the_breakpoint = succeeds(gdb).expect(0, &["running: true"]).out;
+    let dt = at_the_breakpoint.rsplit("dt=").next().unwrap().split(')').next().unwrap();
+    assert_eq!(dt.parse(), Ok(0.033_f32), "{at_the_breakpoint}");
+
+    desktop.desk.write("src/game.rs", GALLERY);
+    desktop.start(&["play", "--no-vsync"]).tap("space").until("pong draws it", shows_the_gallery);
+    let under_pong = desktop.screenshot().picture();
+    desktop.xdotool("key q").tap("Return").pong = None;
+
+    // A friend has only the program and the assets, and starts it from another folder.
+    succeeds(cargo(&desktop, &["build", "--release"]));
+    fs::create_dir(desktop.desk.path("friend")).unwrap();
+    fs::copy(program("release"), desktop.desk.path("friend/game")).unwrap();
+    for (folder, command) in
+        [("", cargo(&desktop, &["run", "--", "--no-vsync"])), ("friend/", desktop.tool("friend/game"))]
+    {
+        desktop.spawn(command).until("it draws the same picture", |screen| screen.picture() == under_pong);
+        for (key, name) in [("Escape", "Escape"), ("p", "P"), ("F12", "F12"), ("comma", "Comma")] {
+            let noted = desktop.xdotool(&format!("key {key}")).desk.path(&format!("{folder}key.txt"));
+            eventually(name, || fs::read_to_string(&noted).ok().filter(|pressed| pressed == name));
+        }
+        complains_once_about_each(&desktop.xdotool("key q").ended().expect(0, &[]));
+        _ = fs::rename(desktop.desk.path("assets"), desktop.desk.path("friend/assets"));
+    }
+}
