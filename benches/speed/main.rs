@@ -4,6 +4,9 @@
 
 #[path = "../../tests/common/mod.rs"]
 mod common;
+#[allow(dead_code)]
+#[path = "../../tests/headless/solutions/extras.rs"]
+mod extras;
 mod first_build;
 mod marking;
 mod soak;

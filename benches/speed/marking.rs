@@ -1,13 +1,18 @@
 //! `pong check` beside a bare `rustc`, and `pong grade` beside a cold `cargo build`.
 
 use crate::common::{Desk, MODEL, edit};
+use crate::extras::{EXTRAS, Extra, on_top};
 use crate::{at_most, median, memory, seconds};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
+fn recolored(game: &str, number: usize) -> String {
+    edit(game, "Color::BLUE", &format!("Color::rgb({}, {}, 200)", number % 256, number / 256))
+}
+
 /// A game that differs from every other in its code. One in three has a fault.
 fn submission(number: usize) -> String {
-    let game = edit(MODEL, "Color::BLUE", &format!("Color::rgb({}, {}, 200)", number % 256, number / 256));
+    let game = recolored(MODEL, number);
     match number % 6 {
         0 => edit(&game, "0.033;", "0.05;"),
         1 => edit(&game, "self.ball.pos.x = right.left() - self.ball.size.x;", ""),
@@ -44,16 +49,26 @@ pub fn check() {
     desk.write("empty.rs", "fn main() {}");
     desk.write("game.rs", MODEL);
     desk.pong(&["check"]).expect(0, &[]);
-    let rounds: Vec<(f64, f64)> = (0..15)
-        .map(|round| {
-            desk.write("game.rs", submission(round * 6 + 2));
+    let showy = [
+        "a title",
+        "three lives, shown as balls",
+        "a faded trail in the role of the ball",
+        "sparks",
+        "the whole picture shakes",
+    ];
+    let showy: Vec<&Extra> = EXTRAS.iter().filter(|extra| showy.contains(&extra.name.as_str())).collect();
+    let showy = on_top(include_str!("../../tests/headless/solutions/steps/step8.rs"), &showy);
+    for (name, game, target) in [("a plain game", MODEL, 3.5), ("a title, lives and effects", &showy, 6.0)] {
+        let round = |number: usize| {
+            desk.write("game.rs", recolored(game, number));
             (time(tool(&desk, "rustc", &["empty.rs"])), time(desk.command(&["check"])))
-        })
-        .collect();
-    let (bare, ours) =
-        (median(rounds.iter().map(|round| round.0)), median(rounds.iter().map(|round| round.1)));
-    println!("  bare rustc {bare:.3} s, pong check {ours:.3} s");
-    at_most("check / bare rustc", ours / bare, 5.0);
+        };
+        let (bare, ours): (Vec<f64>, Vec<f64>) = (0..15).map(round).unzip();
+        let (bare, ours) = (median(bare), median(ours));
+        desk.pong(&["check"]).expect(0, &[]);
+        println!("  {name}: bare rustc {bare:.3} s, pong check {ours:.3} s");
+        at_most("check / bare rustc", ours / bare, target);
+    }
     at_most("the checker's memory, MB", watch(desk.command(&["check"]), Duration::from_millis(2)).0, 100.0);
 }
 

@@ -10,6 +10,7 @@ mod round;
 mod session;
 mod session_text;
 mod settings_page;
+mod times_chart;
 mod viewer;
 
 pub use menu::Menu;

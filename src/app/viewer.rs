@@ -1,13 +1,14 @@
 //! Looks through a recording, or a check's scenario, a frame at a time.
 
-use crate::checklist::{Failure, FaultFrame};
+use super::times_chart;
+use crate::checklist::{Check, Failure, Film, Group};
 use crate::engine::pacing::{FrameTimer, LOOSE_MAX_DT};
 use crate::engine::screen::arrow_presses;
-use crate::engine::timeline::{Snapshot, Timeline};
+use crate::engine::timeline::{FrameTimes, Snapshot, Timeline};
 use crate::engine::ui::{self, SCREEN, SMALL};
 use crate::engine::window::AssetFolder;
 use crate::engine::{Controls, Input, Next, Screen};
-use crate::lab::{Audio, Canvas, Clock, Key, Keys, Rect, Role};
+use crate::lab::{Audio, Canvas, Clock, Key, Keys, Rect};
 use crate::support::text;
 use anyhow::Result;
 use glam::Vec2;
@@ -15,7 +16,7 @@ use glam::Vec2;
 /// How many times slower than life playback can be.
 const SLOWDOWNS: [f32; 5] = [1.0, 2.0, 4.0, 10.0, 20.0];
 const ZOOM: f32 = 5.0;
-const MOST_CAPTION_LINES: usize = 12;
+const MOST_CAPTION_LINES: usize = 13;
 const PRINTED_LINES: usize = 3;
 const TRAIL_LENGTH: usize = 45;
 /// A held arrow starts to repeat after this many seconds.
@@ -41,7 +42,12 @@ pub struct Viewer {
     caption: Vec<String>,
     /// The frame of the fault, and where something should have been in it.
     fault: Option<(usize, Option<Rect>)>,
+    /// The number of the frame at index 0.
+    first_frame: usize,
     index: usize,
+    /// Whether the frames' times are shown, and those that lead up to this frame.
+    shows_times: bool,
+    times: Vec<FrameTimes>,
     snapshot: Snapshot,
     /// What is heard in this frame of the viewer. A game is silent unless it is being played back.
     audio: Audio,
@@ -68,7 +74,10 @@ impl Viewer {
             court,
             caption: ui::wrap(caption, SCREEN.x - 32.0, SMALL, MOST_CAPTION_LINES),
             fault: None,
+            first_frame: 0,
             index: 0,
+            shows_times: false,
+            times: Vec::new(),
             snapshot: Snapshot::default(),
             trail: Vec::new(),
             playing: true,
@@ -85,25 +94,26 @@ impl Viewer {
     }
 
     /// Waits just before the fault, set for slow motion.
-    pub fn of_failure(id: &str, failure: &Failure, fault_frame: &FaultFrame) -> Result<Self> {
-        let mut caption =
-            format!("{id}: {}\nExpected: {}\nSaw: {}", failure.did, failure.expected, failure.saw);
-        for line in text::last_lines(&failure.printed, PRINTED_LINES) {
+    pub fn of_failure(id: &str, failure: &Failure, film: &Film) -> Result<Self> {
+        let Failure { did, expected, saw, hint, .. } = failure;
+        let mut caption = format!("{id}: {did}\nExpected: {expected}\nSaw: {saw}\nHint: {hint}");
+        for line in text::last_lines(&film.printed, PRINTED_LINES) {
             caption += &format!("\nPrinted: {}", text::shortened(line, 75));
         }
-        let viewer = Self::new(
-            Box::new(fault_frame.trace.snapshots.clone()),
-            fault_frame.trace.setup.court,
-            &caption,
-        )?;
-        let mut viewer = Self {
-            fault: Some((fault_frame.frame, fault_frame.expected)),
-            playing: false,
-            slowdown: 3,
-            ..viewer
-        };
-        viewer.seek(fault_frame.frame.saturating_sub(1))?;
+        let mut viewer = Self::of_film(id, film, &caption)?;
+        let (frame, expected) =
+            failure.fault_frame.as_ref().map_or((0, None), |fault| (fault.frame, fault.expected));
+        let index = frame.saturating_sub(film.first_frame).min(viewer.timeline.last());
+        (viewer.fault, viewer.playing, viewer.slowdown) = (Some((index, expected)), false, 3);
+        viewer.seek(if viewer.shows_times { index } else { index.saturating_sub(1) })?;
         Ok(viewer)
+    }
+
+    /// Plays a run of the check called `id` from the start.
+    pub fn of_film(id: &str, film: &Film, caption: &str) -> Result<Self> {
+        let viewer = Self::new(Box::new(film.snapshots.clone()), film.court, caption)?;
+        let shows_times = Check::find(id)?.group == Group::DeltaTime;
+        Ok(Self { first_frame: film.first_frame, shows_times, ..viewer })
     }
 
     fn seek(&mut self, index: usize) -> Result<()> {
@@ -111,7 +121,14 @@ impl Viewer {
         let snapshots = self.timeline.up_to(self.index)?;
         self.snapshot = snapshots.last().cloned().unwrap_or_default();
         let earlier = snapshots.iter().rev().skip(1).take(TRAIL_LENGTH);
-        self.trail = earlier.filter_map(|snapshot| snapshot.first(Role::Ball)).collect();
+        self.trail = earlier.filter_map(|snapshot| snapshot.ball).collect();
+        self.times = snapshots
+            .iter()
+            .rev()
+            .take(times_chart::ROWS)
+            .rev()
+            .filter_map(|snapshot| snapshot.times)
+            .collect();
         Ok(())
     }
 
@@ -161,8 +178,8 @@ impl Viewer {
         let keys: Vec<&str> = self.snapshot.keys.iter().map(Key::name).collect();
         let status = format!(
             "frame {}/{}{}   dt {:.4}   {}   speed 1/{}   keys: {}",
-            self.index,
-            self.timeline.last(),
+            self.first_frame + self.index,
+            self.first_frame + self.timeline.last(),
             if self.fault.is_some_and(|(frame, _)| frame == self.index) { " FAULT" } else { "" },
             self.snapshot.dt,
             if self.playing { "playing" } else { "paused " },
@@ -228,7 +245,7 @@ impl Screen for Viewer {
         let top = SCREEN.y - 98.0 - self.caption.len() as f32 * ui::line_height(SMALL);
         // The margin shows whatever has left the court.
         let mut area = Rect::xywh(0.0, 0.0, SCREEN.x, top).grown(-22.0).fitting(self.court);
-        let ball = self.snapshot.first(Role::Ball);
+        let ball = self.snapshot.ball;
         if let Some(focus) = self.fault.and_then(|(_, expected)| expected).or(ball).filter(|_| self.zoomed) {
             area =
                 Rect::new(area.center() - focus.center() / self.court * area.size * ZOOM, area.size * ZOOM);
@@ -254,6 +271,14 @@ impl Screen for Viewer {
                 Rect::new(label.pos.min(Vec2::new(SCREEN.x, top) - label.size).max(Vec2::ZERO), label.size);
             canvas.rect(label, ui::CORAL);
             canvas.text("expected", label.pos + Vec2::new(4.0, 2.0), SMALL, ui::NIGHT);
+        }
+        if self.shows_times {
+            times_chart::draw(
+                canvas,
+                &self.times,
+                self.first_frame + self.index,
+                Rect::xywh(0.0, 0.0, SCREEN.x, top),
+            );
         }
         self.draw_panel(canvas, top);
     }

@@ -1,37 +1,41 @@
-//! The lab's checklist: it plays a game through short scenarios, and a [`Report`] comes out.
+//! The lab's checklist: it plays a game as a person would, and a [`Report`] comes out.
 //!
-//! Start with [`Checker::report`] below, then read one check, such as `moves` in `checks/ball.rs`.
+//! `see/` finds the ball and the paddle in a picture, `play/` arranges things, and `checks/` judges them.
+//! Start with [`Checker::report`] below, then read one check, such as `paddle_miss` in `checks/hits.rs`.
 
 mod checks;
+mod finding;
+mod play;
 mod report;
 pub mod rubric;
-mod runner;
-mod scenario;
+mod rules;
+mod see;
 mod terminal;
-mod trace;
 
-pub use checks::{CHECKS, Check, Focus, Group, STEPS};
+pub use checks::{CHECKS, Check, Group, STEPS};
+pub use finding::{Doubt, Failure, FaultFrame};
+pub use play::{Film, Subject};
 pub use report::{CheckResult, Report, Standing, Status, VERSION};
 pub use rubric::Rubric;
-pub use runner::Subject;
+pub use rules::LabRules;
 pub use terminal::Terminal;
-pub use trace::{Failure, FaultFrame, Trace};
 
 use crate::student::sandbox::Sandbox;
 use crate::student::submission::Source;
 use crate::student::{Program, Purpose, Toolchain};
 use anyhow::Result;
 use checks::Test;
-use runner::Runner;
-use scenario::Scenario;
+use finding::{Finding, Verdict, blocked, holds};
+use play::Player;
 use std::sync::Arc;
-use trace::{Finding, Verdict};
 
 /// One game under the checklist.
 pub struct Checker<'a> {
     source: Option<&'a Source>,
     /// The game, or why there is none to run.
-    runner: Result<Runner, Failure>,
+    subject: Result<Subject, Failure>,
+    /// `None` until a check needs it.
+    player: Option<Player>,
     warnings: Vec<String>,
     build_errors: Vec<String>,
 }
@@ -56,12 +60,16 @@ impl<'a> Checker<'a> {
             Err(failure) => {
                 let empty = source.files.values().all(|text| text.trim().is_empty());
                 let saw = if empty { format!("{} is empty.", source.shown) } else { failure.to_string() };
-                let hint = "Fix the first error first: it often causes the others.".to_owned();
-                let runner = Err(Failure {
-                    hint,
-                    ..Failure::new(format!("Built {}.", source.shown), "It compiles.", saw)
-                });
-                Self { source: Some(source), runner, warnings: Vec::new(), build_errors: failure.errors }
+                let hint = "Fix the first error first: it often causes the others.";
+                let subject =
+                    Err(Failure::new(format!("Built {}.", source.shown), "It compiles.", saw).hinting(hint));
+                Self {
+                    source: Some(source),
+                    subject,
+                    player: None,
+                    warnings: Vec::new(),
+                    build_errors: failure.errors,
+                }
             }
         })
     }
@@ -69,7 +77,8 @@ impl<'a> Checker<'a> {
     pub fn of(subject: Subject) -> Self {
         Self {
             source: None,
-            runner: Ok(Runner::new(subject)),
+            subject: Ok(subject),
+            player: None,
             warnings: Vec::new(),
             build_errors: Vec::new(),
         }
@@ -78,35 +87,59 @@ impl<'a> Checker<'a> {
     pub fn report(&mut self, rubric: &Rubric) -> Report {
         let mut results: Vec<CheckResult> = Vec::new();
         for &(check, points) in &rubric.checks {
-            let unmet = results.iter().find(|earlier| check.needs.contains(&earlier.id) && !earlier.passed());
-            let verdict = match (self.run(check, results.is_empty()), unmet) {
-                (Err(Finding::Failed(_)), Some(needed)) => {
-                    Err(Finding::Blocked(format!("`{}` has to pass first.", needed.id)))
-                }
-                (verdict, _) => verdict,
+            let has_failed = |earlier: &&CheckResult| {
+                check.needs.contains(&earlier.id) && earlier.status == Status::Failed
             };
-            results.push(CheckResult::new(check, points, verdict));
+            let verdict =
+                match (self.run(check, rubric.lab, results.is_empty()), results.iter().find(has_failed)) {
+                    (Err(Finding::Failed(_)), Some(needed)) => {
+                        blocked(format!("`{}` has to pass first.", needed.id))
+                    }
+                    (Err(Finding::Failed(failure)), None) => Err(self.filmed(*failure).into()),
+                    (verdict, _) => verdict,
+                };
+            results.push(CheckResult::new(check, points, verdict, rubric.lab));
         }
-        let compiler = [&self.build_errors[..], &self.warnings].concat().join("\n\n");
-        Report {
-            compiler,
-            build_errors: self.build_errors.clone(),
-            ..Report::new(results, rubric, self.source)
+        let mut report = Report::new(results, rubric, self.source);
+        report.compiler = [&self.build_errors[..], &self.warnings].concat().join("\n\n");
+        report.build_errors = self.build_errors.clone();
+        if report.failed_to_build() {
+            report.doubt(Doubt::DidNotBuild);
         }
+        if self.player.as_ref().is_some_and(|player| !player.habits.opening.ball_flies) && !report.holds() {
+            report.doubt(Doubt::NeverInPlay);
+        }
+        report
     }
 
-    /// The scenario that ran last, for showing a check that passed.
-    pub fn latest_trace(&self) -> Option<Arc<Trace>> {
-        self.runner.as_ref().ok()?.latest.clone()
+    /// The program that was built, whose folder holds the game's images.
+    pub fn program(&self) -> Option<Arc<Program>> {
+        if let Ok(Subject::Student(program)) = &self.subject { Some(program.clone()) } else { None }
     }
 
-    fn run(&mut self, check: &Check, first: bool) -> Verdict {
-        match (&check.test, &mut self.runner, self.source) {
+    /// What was done in the last run, and its film, for showing a check that passed.
+    pub fn latest_run(&self) -> Option<(String, Film)> {
+        let player = self.player.as_ref()?;
+        let trace = player.latest.as_ref()?;
+        Some((trace.story.clone(), player.film(trace, trace.last(), 1)?))
+    }
+
+    fn run(&mut self, check: &Check, rules: LabRules, first: bool) -> Verdict {
+        match (&check.test, &self.subject, self.source) {
             (Test::Files(test), _, Some(source)) => test(source),
-            (Test::Behaviour(test), Ok(runner), _) => test(runner),
+            (Test::Behaviour(test), Ok(subject), _) => match &mut self.player {
+                Some(player) => test(player),
+                none => test(none.insert(Player::new(subject.clone(), rules)?)),
+            },
             // Whichever check comes first carries the compiler's messages, also under `--only`.
             (_, Err(failure), _) if first => Err(failure.clone().into()),
-            _ => Err(Finding::Blocked("There has to be a game that builds first.".to_owned())),
+            _ => blocked("There has to be a game that builds first."),
         }
+    }
+
+    fn filmed(&self, failure: Failure) -> Failure {
+        let film = self.player.as_ref().zip(failure.fault_frame.as_ref());
+        let film = film.and_then(|(player, fault)| player.film(&fault.trace, fault.frame, 1));
+        Failure { film: film.map(Arc::new), ..failure }
     }
 }

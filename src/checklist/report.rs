@@ -1,9 +1,10 @@
 //! The one record of a verdict, from which the text, the JSON and the pages are all made.
 
-use super::{Check, Failure, FaultFrame, Finding, Rubric, STEPS, Verdict, rubric};
+use super::{Check, Doubt, Failure, FaultFrame, Finding, LabRules, Rubric, STEPS, Verdict, rubric};
 use crate::student::submission::Source;
 use crate::student::submission::tree::NoScratchSpace;
 use serde::Serialize;
+use std::collections::BTreeSet;
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -35,26 +36,40 @@ pub struct CheckResult {
     pub message: String,
     #[serde(flatten)]
     pub failure: Option<Failure>,
+    /// What it checks, in the course's own numbers and keys.
+    #[serde(skip)]
+    pub claim: String,
     #[serde(skip)]
     pub check: &'static Check,
 }
 
 impl CheckResult {
-    pub fn new(check: &'static Check, max_points: f64, verdict: Verdict) -> Self {
+    pub fn new(check: &'static Check, max_points: f64, verdict: Verdict, rules: LabRules) -> Self {
+        let claim = rules.reword(check.claim);
         let (status, points, message, failure) = match verdict {
-            Ok(()) => (Status::Passed, Some(max_points), format!("{}.", check.claim), None),
+            Ok(()) => (Status::Passed, Some(max_points), format!("{claim}."), None),
             Err(Finding::Blocked(reason)) => (Status::Blocked, Some(0.0), reason, None),
             Err(Finding::Error(cause)) => (Status::Error, None, cause, None),
             Err(Finding::Failed(mut failure)) => {
                 if failure.hint.is_empty() {
-                    failure.hint = check.hint.to_owned();
+                    failure.hint = rules.reword(check.hint);
                 }
                 let Failure { did, expected, saw, hint, .. } = &*failure;
                 let message = format!("{did}\nExpected: {expected}\nSaw: {saw}\nHint: {hint}");
                 (Status::Failed, Some(0.0), message, Some(*failure))
             }
         };
-        Self { id: check.id, group: check.group.title(), status, points, max_points, message, failure, check }
+        Self {
+            id: check.id,
+            group: check.group.title(),
+            status,
+            points,
+            max_points,
+            message,
+            failure,
+            claim,
+            check,
+        }
     }
 
     pub fn is_note(&self) -> bool {
@@ -63,6 +78,23 @@ impl CheckResult {
 
     pub fn passed(&self) -> bool {
         self.status == Status::Passed
+    }
+
+    /// The step of the lab that makes it pass.
+    pub fn step(&self) -> Option<usize> {
+        self.failure
+            .as_ref()
+            .and_then(|failure| failure.step)
+            .filter(|_| self.check.step.is_some())
+            .or(self.check.step)
+    }
+
+    fn doubt(&self) -> Option<Doubt> {
+        match self.status {
+            _ if self.is_note() => None,
+            Status::Blocked => Some(Doubt::NoEvidence),
+            _ => self.failure.as_ref()?.doubt,
+        }
     }
 
     pub fn fault_frame(&self) -> Option<&FaultFrame> {
@@ -118,6 +150,9 @@ pub struct Report {
     /// `None` unless it was graded. That is no grade, and certainly not a zero.
     pub score: Option<f64>,
     pub max_score: f64,
+    /// Whether a person should look at the game before trusting the score, and why.
+    pub needs_look: bool,
+    pub look_reasons: BTreeSet<Doubt>,
     pub checks: Vec<CheckResult>,
     /// The compiler's errors, or its warnings.
     pub compiler: String,
@@ -133,7 +168,13 @@ impl Report {
     pub fn new(checks: Vec<CheckResult>, rubric: &Rubric, source: Option<&Source>) -> Self {
         let error = checks.iter().find(|result| result.status == Status::Error);
         let points: Option<Vec<f64>> = checks.iter().map(|result| result.points).collect();
+        let look_reasons: BTreeSet<Doubt> = match points {
+            Some(_) => checks.iter().filter_map(CheckResult::doubt).collect(),
+            None => [Doubt::NoScore].into(),
+        };
         Self {
+            needs_look: !look_reasons.is_empty(),
+            look_reasons,
             standing: if error.is_some() { Standing::GraderError } else { Standing::Graded },
             reason: error.map(|result| result.message.clone()),
             game: source.map(|source| source.shown.clone()),
@@ -150,8 +191,9 @@ impl Report {
 
     /// The report when the grader itself could not work.
     pub fn error(error: &anyhow::Error, rubric: &Rubric, source: Option<&Source>) -> Self {
-        let result =
-            |&(check, points)| CheckResult::new(check, points, Err(Finding::Error(format!("{error:#}"))));
+        let result = |&(check, points)| {
+            CheckResult::new(check, points, Err(Finding::Error(format!("{error:#}"))), rubric.lab)
+        };
         Self::new(rubric.checks.iter().map(result).collect(), rubric, source)
     }
 
@@ -163,10 +205,22 @@ impl Report {
         let reason = format!("{cause:#}");
         let result = |&(check, points)| CheckResult {
             points: None,
-            ..CheckResult::new(check, points, Err(Finding::Blocked(reason.clone())))
+            ..CheckResult::new(check, points, Err(Finding::Blocked(reason.clone())), rubric.lab)
         };
         let checks = rubric.checks.iter().map(result).collect();
         Self { standing: Standing::NotGraded, reason: Some(reason), ..Self::new(checks, rubric, None) }
+    }
+
+    /// Gives the cause of whatever evidence is missing.
+    pub(super) fn doubt(&mut self, cause: Doubt) {
+        self.look_reasons.remove(&Doubt::NoEvidence);
+        self.look_reasons.insert(cause);
+        self.needs_look = true;
+    }
+
+    /// Why it needs a look, in words.
+    pub fn doubts(&self) -> String {
+        self.look_reasons.iter().map(|doubt| doubt.words()).collect::<Vec<_>>().join(", and ")
     }
 
     pub fn failed_to_build(&self) -> bool {
@@ -188,14 +242,14 @@ impl Report {
         let wanting = self.checks.iter().filter(|result| !result.passed() && !self.holds());
         wanting.min_by_key(|result| {
             let note_or_blocked = (result.is_note(), result.status == Status::Blocked);
-            (note_or_blocked, result.check.step.unwrap_or(usize::MAX))
+            (note_or_blocked, result.step().unwrap_or(usize::MAX))
         })
     }
 
     /// For each of the lab's steps, whether all its checks passed.
     pub fn steps(&self) -> [bool; STEPS.len()] {
         std::array::from_fn(|index| {
-            self.checks.iter().all(|result| result.check.step != Some(index + 1) || result.passed())
+            self.checks.iter().all(|result| result.step() != Some(index + 1) || result.passed())
         })
     }
 }

@@ -1,6 +1,6 @@
 //! Which checks count, and for how much.
 
-use super::{CHECKS, Check};
+use super::{CHECKS, Check, LabRules};
 use crate::support::files;
 use crate::support::toml_file::TomlFile;
 use anyhow::Result;
@@ -21,11 +21,13 @@ struct RubricFile {
 pub struct Rubric {
     /// The checks to run, in order, and the points for each.
     pub checks: Vec<(&'static Check, f64)>,
+    pub lab: LabRules,
 }
 
 impl Default for Rubric {
     fn default() -> Self {
-        let unscored = Self { checks: CHECKS.iter().map(|check| (check, 0.0)).collect() };
+        let unscored =
+            Self { checks: CHECKS.iter().map(|check| (check, 0.0)).collect(), lab: LabRules::default() };
         unscored.amended(&TomlFile::new("rubric.toml", DEFAULT)).expect("the default rubric is valid")
     }
 }

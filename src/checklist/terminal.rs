@@ -65,7 +65,7 @@ impl Terminal<'_> {
 
     fn first_failure(&self, most_errors: usize) -> Vec<String> {
         let Some(first) = self.first_to_fix() else { return Vec::new() };
-        let title = format!("{BOLD}Fix this first: {}{BOLD:#} ({})", first.id, first.check.claim);
+        let title = format!("{BOLD}Fix this first: {}{BOLD:#} ({})", first.id, first.claim);
         let mut lines = self.wrap(&title, "", "  ");
         match (&self.report.build_errors[..], &first.failure) {
             (errors, Some(failure)) if errors.len() > most_errors && first.check.runs_the_game() => {
@@ -92,7 +92,7 @@ impl Terminal<'_> {
             }
             let (style, word) = (style(result), result.status.word());
             let opening = format!("{style}{word:<7}{style:#} {:>5}  {:<17} ", result.marks(), result.id);
-            lines.extend(self.row(2, &opening, result.check.claim));
+            lines.extend(self.row(2, &opening, &result.claim));
             if result.status == Status::Failed
                 && !self.first_to_fix().is_some_and(|first| result.repeats(first))
             {
@@ -112,7 +112,7 @@ impl Terminal<'_> {
         ];
         let mut lines: Vec<String> =
             rows.iter().flat_map(|(label, text)| self.labelled(indent, label, text)).collect();
-        let printed: Vec<String> = text::last_lines(&failure.printed, PRINTED_LINES)
+        let printed: Vec<String> = text::last_lines(failure.printed(), PRINTED_LINES)
             .into_iter()
             .map(|line| text::shortened(line, 200))
             .collect();
@@ -152,6 +152,13 @@ impl Terminal<'_> {
                 None => "all done".to_owned(),
             };
             lines.extend(self.row(0, "Steps  ", &format!("{boxes}  {next}")));
+        }
+        if report.needs_look && !report.failed_to_build() {
+            lines.extend(self.row(
+                0,
+                "Look   ",
+                &format!("A person should look at this game: {}.", report.doubts()),
+            ));
         }
         let advice =
             self.first_to_fix().map_or(String::new(), |first| format!("  Fix `{}` first.", first.id));

@@ -1,7 +1,7 @@
 //! The picture of a fault, as boxes for the page's template to draw.
 
-use crate::checklist::{CheckResult, FaultFrame, Focus};
-use crate::lab::{Rect, Role};
+use crate::checklist::{CheckResult, FaultFrame, Group};
+use crate::lab::Rect;
 use glam::Vec2;
 
 const ASPECT: Vec2 = Vec2::new(4.0, 3.0);
@@ -30,25 +30,17 @@ impl Diagram {
                 && rect.size.cmpge(Vec2::ZERO).all()
                 && rect.size.is_finite()
         };
-        let path = |role| {
-            trace.snapshots[..=*frame]
-                .iter()
-                .filter_map(|snapshot| snapshot.first(role))
-                .filter(near)
-                .collect::<Vec<_>>()
-        };
-        let (balls, paddles) = (path(Role::Ball), path(Role::Paddle));
-
-        let subject = match result.check.focus {
-            Focus::Court => vec![court],
-            Focus::Paddle => paddles[paddles.len().saturating_sub(PADDLE_FRAMES)..].to_vec(),
-            Focus::Ball => balls.clone(),
-            Focus::Nothing => return None,
+        let sights = trace.sights.get(trace.start.min(*frame)..=*frame)?;
+        let balls: Vec<Rect> = sights.iter().filter_map(|sight| sight.ball).filter(near).collect();
+        let paddles: Vec<Rect> = sights.iter().filter_map(|sight| sight.paddle).filter(near).collect();
+        let subject = match result.check.group {
+            Group::StartUp => vec![court],
+            Group::Paddle => paddles[paddles.len().saturating_sub(PADDLE_FRAMES)..].to_vec(),
+            Group::Ball | Group::Notes => balls.clone(),
+            Group::DeltaTime => return None,
         };
         let mut boxes = vec![("court", court)];
-        boxes.extend(
-            trace.snapshots[*frame].picture.boxes(Role::Wall).filter(near).map(|wall| ("wall", wall)),
-        );
+        boxes.extend(trace.setup.walls().map(|wall| ("wall", wall)));
         for (path, class) in [(&paddles, "paddle"), (&balls, "ball")] {
             boxes.extend(
                 path.iter().map(|&rect| ("earlier", rect)).chain(path.last().map(|&rect| (class, rect))),

@@ -26,7 +26,7 @@ pub fn results(report: &Report) -> Value {
 fn test(result: &CheckResult, number: u32) -> Value {
     let note = if result.is_note() { " (note)" } else { "" };
     json!({
-        "name": format!("{}: {}{note}", result.id, result.check.claim),
+        "name": format!("{}: {}{note}", result.id, result.claim),
         "number": format!("{number:02}"),
         "score": result.points,
         "max_score": result.max_points,

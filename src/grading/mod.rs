@@ -42,6 +42,8 @@ pub struct Graded {
     pub score: Option<f64>,
     /// Why there is no score, or that the game did not build.
     pub note: String,
+    /// Why a person should look at the game, or nothing.
+    pub doubts: String,
     pub flag: Option<&'static str>,
     /// The file that was taken for their game.
     pub game: Option<String>,
@@ -142,12 +144,17 @@ impl Grader<'_> {
         let source = found.ok();
         let unbuilt = report.failed_to_build().then(|| "it does not build".to_owned());
         graded.note = report.reason.clone().or(unbuilt).unwrap_or_default();
+        graded.doubts = report.doubts();
         (graded.standing, graded.score) = (report.standing, report.score);
         (graded.game, graded.source_hash) = (report.game.clone(), report.source_hash.clone());
         if let Some(source) = &source {
             graded.flag = Lookalike::of(source).map(Lookalike::words);
-            let bare =
-                |result: &CheckResult| CheckResult { message: String::new(), failure: None, ..*result };
+            let bare = |result: &CheckResult| CheckResult {
+                message: String::new(),
+                failure: None,
+                claim: String::new(),
+                ..*result
+            };
             graded.checks = report.checks.iter().map(bare).collect();
         }
         graded.note = text::one_line(&text::shortened(&graded.note, 600));
@@ -181,6 +188,7 @@ fn blank(student: &Student, namesakes: usize, taken: &mut HashSet<String>) -> Gr
         standing: Standing::NotGraded,
         score: None,
         note: String::new(),
+        doubts: String::new(),
         flag: None,
         game: None,
         source_hash: None,

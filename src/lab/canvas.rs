@@ -34,7 +34,7 @@ impl Color {
     }
 }
 
-/// What a box stands for. All four look alike; the role tells the checklist which is which.
+/// What a box stands for. All four look alike; the role is a hint to whoever reads the picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     Wall,
@@ -120,12 +120,10 @@ impl Canvas {
         self.shapes.push(Shape::Box { role: Role::Wall, rect, color });
     }
 
-    /// The checklist judges the first paddle drawn.
     pub fn paddle(&mut self, rect: Rect, color: Color) {
         self.shapes.push(Shape::Box { role: Role::Paddle, rect, color });
     }
 
-    /// The checklist judges the first ball drawn.
     pub fn ball(&mut self, rect: Rect, color: Color) {
         self.shapes.push(Shape::Box { role: Role::Ball, rect, color });
     }

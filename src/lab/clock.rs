@@ -23,7 +23,7 @@ pub struct Clock {
 #[derive(Clone, Debug)]
 enum TimeSource {
     Real { start: Instant },
-    Simulated { nanos: Arc<AtomicU64> },
+    Simulated { nanos: Arc<AtomicU64>, stall_nanos: Arc<AtomicU64> },
 }
 
 impl Clock {
@@ -33,7 +33,8 @@ impl Clock {
 
     /// A clock on which waiting takes no real time.
     pub fn simulated(frame_budget: Duration) -> Self {
-        Self { source: TimeSource::Simulated { nanos: Arc::default() }, behind: Arc::default(), frame_budget }
+        let source = TimeSource::Simulated { nanos: Arc::default(), stall_nanos: Arc::default() };
+        Self { source, behind: Arc::default(), frame_budget }
     }
 
     pub fn is_simulated(&self) -> bool {
@@ -44,7 +45,11 @@ impl Clock {
     pub fn now(&self) -> Duration {
         let passed = match &self.source {
             TimeSource::Real { start } => start.elapsed(),
-            TimeSource::Simulated { nanos } => advance(nanos, READ_COST),
+            TimeSource::Simulated { nanos, stall_nanos } => {
+                let now = advance(nanos, READ_COST);
+                advance(nanos, Duration::from_nanos(stall_nanos.swap(0, Ordering::Relaxed)));
+                now
+            }
         };
         passed.saturating_sub(Duration::from_nanos(self.behind.load(Ordering::Relaxed)))
     }
@@ -71,7 +76,7 @@ impl Clock {
     pub fn sleep(&self, duration: Duration) {
         match &self.source {
             TimeSource::Real { .. } => std::thread::sleep(duration),
-            TimeSource::Simulated { nanos } => _ = advance(nanos, duration),
+            TimeSource::Simulated { nanos, .. } => _ = advance(nanos, duration),
         }
     }
 
@@ -83,6 +88,13 @@ impl Clock {
 
     pub fn set_frame_budget(&mut self, frame_budget: Duration) {
         self.frame_budget = frame_budget;
+    }
+
+    /// Makes a simulated clock jump just after it is next read, as if a debugger had stopped there.
+    pub fn stall_after_next_read(&self, stall: Duration) {
+        if let TimeSource::Simulated { stall_nanos, .. } = &self.source {
+            stall_nanos.store(stall.as_nanos() as u64, Ordering::Relaxed);
+        }
     }
 
     /// A clock that runs along with this one, but can be turned back without it.

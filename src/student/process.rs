@@ -141,6 +141,11 @@ impl GameProcess {
         self.watchdog = Watchdog::new(&self.child.0, limits(patience, self.program.purpose));
     }
 
+    /// Allows for more work, and forgives the time that it has spent waiting for us.
+    pub fn extend_patience(&mut self, more: Duration) {
+        self.watchdog.extend(more);
+    }
+
     /// Sends the requests together, then passes each reply to `take`. They must fit in a pipe's buffer.
     pub fn exchange(&mut self, requests: &[Request], take: &mut dyn FnMut(Reply)) -> Result<(), Stop> {
         let bytes: Vec<u8> = requests.iter().flat_map(wire::encode).collect();
@@ -150,10 +155,10 @@ impl GameProcess {
             let reply = self.next_reply(request.method())?;
             let fits = match request {
                 Request::DeltaTime { .. } => matches!(reply, Reply::Timed(_)),
-                Request::Draw => matches!(reply, Reply::Picture { .. }),
+                Request::Draw | Request::DrawOrEnd => matches!(reply, Reply::Picture { .. }),
                 _ => reply == Reply::Done,
             };
-            if !fits {
+            if !fits && reply != Reply::Ended {
                 return Err(Stop::Fault(self.fault(request.method(), GARBLED, "")));
             }
             take(reply);

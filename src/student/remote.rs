@@ -57,7 +57,7 @@ impl Remote {
 impl Playable for Remote {
     fn delta_time(&mut self, clock: &Clock) -> f32 {
         let budget = clock.frame_budget();
-        match self.call(Request::DeltaTime { work: Duration::ZERO, budget }, budget) {
+        match self.call(Request::DeltaTime { work: Duration::ZERO, budget, stall: Duration::ZERO }, budget) {
             Some(Reply::Timed(timing)) => timing.dt,
             _ => 0.0,
         }

@@ -29,6 +29,7 @@ const WINDOW: &[(&str, &str)] = &[
     ("src/window/mouse.rs", include_str!("../engine/window/shared/mouse.rs")),
     ("src/window/opening.rs", include_str!("../engine/window/shared/opening.rs")),
     ("src/window/paint.rs", include_str!("../engine/window/shared/paint.rs")),
+    ("src/window/pixels.rs", include_str!("../engine/window/shared/pixels.rs")),
     ("src/window/speaker.rs", include_str!("../engine/window/shared/speaker.rs")),
 ];
 

@@ -1,7 +1,7 @@
 //! Can the checklist be trusted? It must pass every right answer, and name every fault.
 
 use crate::solutions::{self, after_step, check, complaints, correct, faulty, solution};
-use pong_lab::checklist::{CHECKS, Check, STEPS, Status};
+use pong_lab::checklist::{CHECKS, Check, CheckResult, Doubt, STEPS, Status};
 use rayon::prelude::*;
 
 #[test]
@@ -21,7 +21,10 @@ fn the_model_answer_passes_the_notes_too() {
 }
 
 #[test]
-fn each_fault_fails_its_check_and_costs_only_its_group() {
+fn each_fault_fails_its_check_and_is_charged_once() {
+    // With these, nothing is left to judge the rest of the group by. The report asks for a person's look.
+    const LEAVE_NO_EVIDENCE: [&str; 4] =
+        ["the limiter never ends", "only x moves", "its position is NaN", "it ends at once"];
     let faults = faulty::all();
     for check in &CHECKS {
         assert!(faults.iter().any(|(id, ..)| *id == check.id), "no fault covers {}", check.id);
@@ -29,10 +32,13 @@ fn each_fault_fails_its_check_and_costs_only_its_group() {
     let misjudged = faults.par_iter().filter_map(|(id, name, game)| {
         let report = check(game);
         let named = report.get(id).unwrap();
+        let is_spoilt = |other: &CheckResult| {
+            LEAVE_NO_EVIDENCE.contains(name) && other.group == named.group && report.needs_look
+        };
         let elsewhere = report
             .checks
             .iter()
-            .any(|other| !other.passed() && !other.is_note() && other.group != named.group);
+            .any(|other| !other.passed() && !other.is_note() && other.id != named.id && !is_spoilt(other));
         let right = named.status == Status::Failed && !elsewhere && !report.failed_to_build();
         (!right).then(|| format!("{id}, {name}:\n{}", complaints(&report)))
     });
@@ -76,10 +82,10 @@ fn a_failure_gives_numbers_and_the_frame() {
     let result = report.first_to_fix().unwrap();
     let failure = result.failure.as_ref().unwrap();
     assert_eq!(result.id, "paddle-speed");
-    // 20 frames of 0.0075 s, at the 320 px/s that was asked for and at the 500 that it used.
-    assert!(failure.expected.contains("48.0") && failure.saw.contains("75.0"), "{failure:?}");
-    let fault_frame = result.fault_frame().unwrap();
-    assert_eq!((fault_frame.frame, fault_frame.expected.unwrap().top().round()), (20, 334.0 + 48.0));
+    // 0.3 s at the 320 px/s that was asked for, and at the 500 that it used.
+    assert!(failure.expected.contains("96.0") && failure.saw.contains("150.0"), "{failure:?}");
+    let expected_top = result.fault_frame().unwrap().expected.unwrap().top();
+    assert_eq!(expected_top.round(), 334.0 - 150.0 - 96.0);
 }
 
 #[test]
@@ -120,4 +126,59 @@ fn scenarios_are_made_of_whole_frames() {
         (solutions::MOVE_BALL, "if std::mem::take(&mut self.timed) { self.ball.pos += self.velocity * dt; }"),
     ]);
     assert_eq!(complaints(&check(&counts_on_the_order)), "");
+}
+
+#[test]
+fn the_hint_follows_the_symptom() {
+    let slips = [
+        ("as_secs_f32()", "as_millis() as f32"),
+        ("as_secs_f32()", "as_secs() as f32"),
+        ("dt.min(0.033)", "dt.max(0.033)"),
+        ("+= self.direction *", "-= self.direction *"),
+        ("is_down(Key::W) || keys.is_down(Key::Up)", "was_pressed(Key::W)"),
+    ];
+    let first_hint = |slip: &(&str, &str)| {
+        check(&solution(&[*slip])).first_to_fix().unwrap().failure.as_ref().unwrap().hint.clone()
+    };
+    let hints: Vec<String> = slips.par_iter().map(first_hint).collect();
+    for (hint, names) in hints.iter().zip(["as_millis", "as_secs", "max", "y grows", "was_pressed"]) {
+        assert!(hint.contains(names), "{hint}");
+    }
+    assert_eq!(hints.iter().collect::<std::collections::HashSet<_>>().len(), slips.len());
+
+    let step = |slip| check(&solution(&[slip])).get("never-stuck").unwrap().step();
+    assert_eq!([step(("self.ball.pos.y = low;", "")), step((solutions::PUSH_OUT, ""))], [Some(6), Some(7)]);
+}
+
+#[test]
+fn a_report_says_when_a_person_should_look() {
+    let games = [
+        (solution(&[]), vec![]),
+        (solution(&[("0.033)", "0.05)")]), vec![]),
+        ("fn (".to_owned(), vec![Doubt::DidNotBuild]),
+        (after_step(4), vec![Doubt::NeverInPlay]),
+        (solution(&[("self.ball, Color::WHITE", "self.ball, Color::BLUE")]), vec![Doubt::NotSeen]),
+        (after_step(5), vec![Doubt::NoEvidence]),
+    ];
+    games.par_iter().for_each(|(game, reasons)| {
+        let report = check(game);
+        assert_eq!(report.needs_look, !reasons.is_empty());
+        assert_eq!(&Vec::from_iter(report.look_reasons), reasons);
+    });
+}
+
+#[test]
+fn a_timer_that_is_reset_too_early_keeps_the_points_for_its_cap() {
+    let early = format!("let before = self.previous; self.previous = clock.now(); {}", solutions::LIMIT);
+    let report = check(&solution(&[(solutions::LIMIT, &early), ("(now - self.previous)", "(now - before)")]));
+    assert!(report.get("dt-cap").unwrap().passed() && !report.get("frame-limit").unwrap().passed());
+}
+
+#[test]
+fn a_fault_that_only_a_rally_finds_is_cut_down_to_a_short_replay() {
+    // Every fixed shot at the paddle is level.
+    let misses_steep_balls = format!("{} && self.velocity.y.abs() < 200.0", solutions::HIT);
+    let report = check(&solution(&[(solutions::HIT, &misses_steep_balls)]));
+    let fault = report.get("paddle-bounce").unwrap().fault_frame().unwrap();
+    assert!(fault.trace.script.len() <= 20, "{}", fault.trace.story);
 }

@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod simulator;
+mod slips;
 mod solutions;
 
 mod arcade;
@@ -11,6 +12,7 @@ mod check_command;
 mod checklist;
 #[cfg(target_os = "linux")]
 mod confinement;
+mod extras;
 mod finding_the_game;
 mod grade_command;
 mod grader_trouble;

@@ -168,8 +168,11 @@ fn a_new_project_is_a_program_of_its_own() {
 
     desktop.desk.write("src/game.rs", include_str!("../headless/solutions/steps/step3.rs"));
     succeeds(cargo(&desktop, &["build"]));
-    let mut gdb = desktop.tool("gdb");
-    for line in ["rbreak game.rs:::update$", "run", "print *self", "shell sleep 0.2", "continue"] {
+    let mut gdb = desktop.tool("timeout");
+    gdb.args(["120", "gdb"]);
+    let update =
+        desktop.desk.read("src/game.rs").lines().position(|line| line.contains("fn update(")).unwrap() + 1;
+    for line in [&format!("break game.rs:{update}"), "run", "print *self", "shell sleep 0.2", "continue"] {
         gdb.args(["-ex", line]);
     }
     gdb.arg("--batch").arg(program("debug"));

@@ -3,7 +3,8 @@
 use super::args::{CheckArgs, Format, WindowArgs};
 use super::{Exit, quoted, windowed};
 use crate::app::Viewer;
-use crate::checklist::{Checker, Report, Rubric, Standing, Terminal, Trace};
+use crate::app::launch::assets_of;
+use crate::checklist::{Checker, Film, Report, Rubric, Standing, Terminal};
 use crate::grading::gradescope;
 use crate::student::Toolchain;
 use crate::student::sandbox::Sandbox;
@@ -13,7 +14,6 @@ use crate::support::watch::Watch;
 use anyhow::{Context, Result};
 use std::io::{IsTerminal, Write};
 use std::path::Path;
-use std::sync::Arc;
 use std::time::Duration;
 
 /// Columns and rows, where the output goes to no terminal.
@@ -26,7 +26,7 @@ pub fn check(args: &CheckArgs, window: &WindowArgs) -> Result<Exit> {
         rubric = rubric.only(id)?;
     }
     let found = Source::load(&args.path);
-    let (report, last_scenario) = examine(args, &rubric, &found);
+    let (report, checker) = examine(args, &rubric, &found);
     print(args, &report)?;
     let exit = match report.standing {
         Standing::Graded if report.holds() => Exit::Success,
@@ -34,15 +34,20 @@ pub fn check(args: &CheckArgs, window: &WindowArgs) -> Result<Exit> {
         _ => Exit::Trouble,
     };
     if args.show.is_some() && exit != Exit::Trouble {
-        show(&report, last_scenario, window)?;
+        show(&report, checker.as_ref(), window)?;
     }
+    drop(checker);
     if args.watch && exit != Exit::Trouble {
         watch(args, &rubric, found.map_err(|error| format!("{error:#}")))?;
     }
     Ok(exit)
 }
 
-fn examine(args: &CheckArgs, rubric: &Rubric, found: &Result<Source>) -> (Report, Option<Arc<Trace>>) {
+fn examine<'a>(
+    args: &CheckArgs,
+    rubric: &Rubric,
+    found: &'a Result<Source>,
+) -> (Report, Option<Checker<'a>>) {
     let source = match found {
         Ok(source) => source,
         Err(cause) => return (Report::without_a_game(cause, rubric), None),
@@ -50,7 +55,7 @@ fn examine(args: &CheckArgs, rubric: &Rubric, found: &Result<Source>) -> (Report
     // Confined where that is possible, so that a game behaves here as it will under `pong grade`.
     let sandbox = Sandbox { user: args.as_user, ..Sandbox::strongest_unless(args.marking.unconfined) };
     match Toolchain::of_user().and_then(|toolchain| Checker::build(&toolchain, source, sandbox)) {
-        Ok(mut checker) => (checker.report(rubric), checker.latest_trace()),
+        Ok(mut checker) => (checker.report(rubric), Some(checker)),
         Err(error) => (Report::error(&error, rubric, Some(source)), None),
     }
 }
@@ -102,17 +107,25 @@ fn watch(args: &CheckArgs, rubric: &Rubric, known: Result<Source, String>) -> Re
     Ok(())
 }
 
-fn show(report: &Report, last_scenario: Option<Arc<Trace>>, window: &WindowArgs) -> Result<()> {
+fn show(report: &Report, checker: Option<&Checker>, window: &WindowArgs) -> Result<()> {
     let result = &report.checks[0];
-    let mut viewer = match (result.failure.as_ref().zip(result.fault_frame()), last_scenario) {
-        (Some((failure, fault_frame)), _) => Viewer::of_failure(result.id, failure, fault_frame)?,
-        (None, Some(trace)) if result.failure.is_none() && !trace.snapshots.is_empty() => {
-            let caption =
-                format!("{} {}: {}\n{}", result.id, result.status.word(), result.message, trace.story);
-            Viewer::new(Box::new(trace.snapshots.clone()), trace.setup.court, &caption)?
+    let has_frames = |film: &Film| !film.snapshots.is_empty();
+    let viewer = match &result.failure {
+        Some(failure) => {
+            let film = failure.film.as_deref().filter(|film| has_frames(film));
+            film.map(|film| Viewer::of_failure(result.id, failure, film))
         }
-        _ => return say!("There are no frames to show for `{}`.", result.id),
+        None => {
+            checker.and_then(Checker::latest_run).filter(|(_, film)| has_frames(film)).map(|(story, film)| {
+                let caption = format!("{} {}: {}\n{story}", result.id, result.status.word(), result.message);
+                Viewer::of_film(result.id, &film, &caption)
+            })
+        }
     };
+    let Some(mut viewer) = viewer.transpose()? else {
+        return say!("There are no frames to show for `{}`.", result.id);
+    };
+    viewer.assets = checker.and_then(Checker::program).map(|program| assets_of(&program));
     say!("Opening the scenario. Escape closes it.")?;
     windowed::show(window, &mut viewer)
 }

@@ -4,7 +4,7 @@ use super::{RecordedFrame, Recording};
 use crate::app::launch::Running;
 use crate::engine::pacing::LAB_FRAME;
 use crate::engine::timeline::{Snapshot, Timeline};
-use crate::lab::Clock;
+use crate::lab::{Canvas, Clock, Keys, Role};
 use crate::support::interrupt;
 use anyhow::Result;
 
@@ -51,8 +51,13 @@ impl Playback {
 
 fn rewound(recording: &Recording) -> Result<(Running, Vec<Snapshot>)> {
     let game = recording.config.start()?;
-    let first = Snapshot { picture: game.picture(), ..Snapshot::default() };
+    let first = snapshot(0.0, Keys::NONE, game.picture());
     Ok((game, vec![first]))
+}
+
+fn snapshot(dt: f32, keys: Keys, picture: Canvas) -> Snapshot {
+    let ball = picture.boxes(Role::Ball).next();
+    Snapshot { dt, keys, picture, ball, times: None }
 }
 
 impl Timeline for Playback {
@@ -68,7 +73,7 @@ impl Timeline for Playback {
         for &RecordedFrame { dt, keys, .. } in
             self.recording.frames.get(self.played..index).unwrap_or_default()
         {
-            self.snapshots.push(Snapshot { dt, keys, picture: self.game.step(&self.clock, dt, keys) });
+            self.snapshots.push(snapshot(dt, keys, self.game.step(&self.clock, dt, keys)));
             self.snapshots.drain(..self.snapshots.len().saturating_sub(REMEMBERED));
             self.played += 1;
         }

@@ -1,143 +1,310 @@
 //! The ball in flight and against the walls.
 
-use super::serve::{Approach, Target, arrival, closest, flight, pair, require_no_leap};
-use super::{ROUNDING, SINKING, rally, startup};
-use crate::checklist::{Finding, Runner, Scenario, Trace, Verdict};
-use crate::lab::{Role, Setup};
+use super::{ROUNDING, require_a_flight, require_no_leap};
+use crate::checklist::play::flight::{self, Comparison};
+use crate::checklist::play::meeting::{Ending, Meeting, NEAR, Surface, WINDOW};
+use crate::checklist::play::shot::{Landing, Shot};
+use crate::checklist::play::{Player, Trace, pair, rally};
+use crate::checklist::{Doubt, Finding, Verdict, blocked, holds};
 use glam::Vec2;
 use std::sync::Arc;
 
-/// A ball may gain this share of its speed in a quarter of a second, as an extra.
-const SPEED_UP: f32 = 0.06;
 /// The shares of its speed that a ball may keep after a bounce. Speeding up is a common extra.
-const SLOWEST_BOUNCE: f32 = 0.9;
-const FASTEST_BOUNCE: f32 = 1.6;
-/// A ball that turns further from a wall than this, in pixels, has bounced off thin air.
-const FURTHEST_TURN: f32 = 25.0;
-/// A ball is clear of a surface once it is this many pixels away, and still gaining as many.
-const CLEAR: f32 = 5.0;
+const SLOWEST_BOUNCE: f32 = 0.8;
+const FASTEST_BOUNCE: f32 = 1.65;
 
-pub fn moves(runner: &mut Runner) -> Verdict {
-    let trials = [
-        ([300.0, -235.0], 12, 0.016),
-        ([-420.0, 180.0], 7, 0.033),
-        ([260.0, 340.0], 30, 0.003),
-        ([-150.0, -310.0], 25, 0.005),
-    ];
-    for (velocity, frames, dt) in trials {
-        let ball_velocity = Vec2::from(velocity);
-        let story =
-            format!("Ran {frames} frames at dt {dt}, with a ball velocity of {} px/s.", pair(ball_velocity));
-        let trace = runner.run(
-            Scenario::new(story, Setup { ball_velocity, ..Setup::default() }).draw().frames(frames, dt, None),
-        )?;
-        let path = trace.path(Role::Ball)?;
-        let (moved, expected) = (path[frames].pos - path[0].pos, ball_velocity * dt * frames as f32);
-        let (forwards, distance) = (moved * expected.signum(), expected.abs());
-        let far_enough = forwards.cmpge(distance * 0.99 - ROUNDING).all();
-        if !(far_enough && forwards.cmple(distance * (1.0 + SPEED_UP) + ROUNDING).all()) {
-            let saw = format!("It moved by {}.", pair(moved));
-            let failure = trace.failure(frames, format!("The ball moves by {}.", pair(expected)), saw);
-            return Err(failure.marking(path[0].moved(expected)).into());
+pub fn moves(player: &mut Player) -> Verdict {
+    if player.habits.opening.ends_at_once {
+        return blocked("The game has to keep running first.");
+    }
+    if !player.habits.opening.ball_flies {
+        return never_flies(&flight::first(player)?);
+    }
+    let comparisons = flight::comparisons(player)?;
+    if comparisons.is_empty() {
+        flight::first(player)?.require_no_breakdown()?;
+        return never_flies(&flight::first(player)?);
+    }
+    if let Some(comparison) = comparisons.iter().find(|comparison| !comparison.agrees()) {
+        return depends_on_dt(comparison);
+    }
+    moves_on_both_axes(player, &comparisons)?;
+    is_as_fast_up_as_down(player)
+}
+
+fn never_flies(trace: &Arc<Trace>) -> Verdict {
+    trace.require_no_breakdown()?;
+    let expected = "The ball moves by its velocity times dt.";
+    if let Some(frame) = trace.sights.iter().position(|sight| sight.has_lost_its_place) {
+        let saw = format!("In frame {frame} its place was not a number.");
+        let hint = "NaN and infinity come from dividing by zero, or from normalising a zero vector.";
+        return Err(trace.failure(frame, "The ball has a place in every frame.", saw).hinting(hint).into());
+    }
+    let (Some((_, first)), Some((frame, last))) = (trace.balls().next(), trace.balls().next_back()) else {
+        return blocked("No ball can be seen.");
+    };
+    if first.center().distance(last.center()) > 2.0 * NEAR {
+        let saw = format!("By frame {frame} it had gone from {} to {}.", pair(first.pos), pair(last.pos));
+        return Err(trace.failure(frame, expected, saw).doubting(Doubt::NoEvidence).into());
+    }
+    let saw = "It did not fly, whether after a wait, Space, Enter, a click or a key that the screen names.";
+    let seconds = trace.sights[frame].time - trace.sights[trace.start].time;
+    let failure =
+        trace.failure(frame, expected, saw).marking(first.moved(trace.setup.ball_velocity * seconds));
+    let hint = "Give the ball a velocity, such as `setup.ball_velocity`, and add velocity times dt to its place in `update`.";
+    Err(failure.hinting(hint).into())
+}
+
+fn depends_on_dt(comparison: &Comparison) -> Verdict {
+    let Comparison { seconds, with_long_frames, with_short_frames, trace, from, to } = comparison;
+    let is_whole = trace.balls().skip(1).all(|(_, ball)| ball.pos.fract() == Vec2::ZERO);
+    let hint = if with_short_frames.length() > 1.7 * with_long_frames.length() {
+        "It goes further when there are more frames. Multiply by the dt that `update` is given, on both axes."
+    } else if is_whole {
+        "Its place is always a whole number, so a little is lost or gained in every frame. Keep the fractions."
+    } else {
+        "Each frame's step is the velocity times the dt that `update` is given, once, on both axes."
+    };
+    let expected = format!(
+        "In {seconds:.2} s it moves by {}, as it does at dt {}.",
+        pair(*with_long_frames),
+        trace.rules.max_dt
+    );
+    let failure = trace.failure(*to, expected, format!("It moved by {}.", pair(*with_short_frames)));
+    let place = trace.sights[*from].ball.unwrap_or_default().moved(*with_long_frames);
+    Err(failure.marking(place).hinting(hint).into())
+}
+
+/// A level serve is allowed, if the ball takes a slant from the paddle.
+fn moves_on_both_axes(player: &mut Player, comparisons: &[Comparison]) -> Verdict {
+    for (axis, name, wall) in [(Vec2::X, "x", Surface::Right), (Vec2::Y, "y", Surface::Top)] {
+        if comparisons.iter().any(|comparison| comparison.with_long_frames.dot(axis) != 0.0) {
+            continue;
+        }
+        let trace = Shot::at_wall(wall, OFFSETS[0]).take(player)?.trace;
+        let places: Vec<f32> = trace.balls().map(|(_, ball)| ball.center().dot(axis)).collect();
+        if places.iter().all(|place| (place - places[0]).abs() < NEAR) {
+            let trace = flight::first(player)?;
+            let failure = trace.failure(
+                trace.last(),
+                "The ball moves on both axes.",
+                format!("Its {name} never changed."),
+            );
+            return Err(failure.hinting("Add the whole of velocity times dt: both x and y.").into());
         }
     }
     Ok(())
 }
 
-pub fn wall_bounce(runner: &mut Runner) -> Verdict {
-    const DT: f32 = 0.016;
-    let second_court = if startup::follows_setup(runner)? { startup::other_setup } else { Setup::default };
-    let near = Target::walls(240.0).map(|wall| (wall, 35.0, 26));
-    let far = Target::walls_of(second_court, -150.0).map(|wall| (wall, 131.0, 41));
-    for (wall, gap, frames) in near.into_iter().chain(far) {
-        let scenario =
-            wall.serve(runner, Approach { gap, speed: 400.0 }, &format!("at the {}, at dt {DT}", wall.name));
-        let trace = runner.run(scenario.frames(frames, DT, None))?;
-        let path = flight(&trace)?;
-        require_no_leap(&trace, &path, &wall)?;
-        let turn = closest(&path, &wall);
-        let expected = trace.setup.ball_velocity.reflect(wall.normal);
-        let after = (path[frames].pos - path[frames - 10].pos) / (10.0 * DT);
-        // The ball may speed up on a bounce, but neither component may do anything else.
-        let ratio = after / expected;
-        let saw = match wall.gap(path[turn]) {
-            gap if gap < -SINKING => format!("It went {:.0} px into the wall and beyond.", -gap),
-            gap if gap > FURTHEST_TURN => format!("It came no nearer to the wall than {gap:.0} px."),
-            _ if ratio.cmpge(Vec2::splat(SLOWEST_BOUNCE)).all()
-                && ratio.cmple(Vec2::splat(FASTEST_BOUNCE)).all() =>
-            {
-                continue;
-            }
-            _ => format!("It went on at about ({:.0}, {:.0}) px/s.", after.x, after.y),
+/// Under a fixed step, whole pixels lose the same at any dt. But they always lose in the same direction.
+fn is_as_fast_up_as_down(player: &mut Player) -> Verdict {
+    /// Slower than this, in pixels a second, rounded drawing could look the same.
+    const FAST_ENOUGH: f32 = 100.0;
+    const LOPSIDED: f32 = 1.09;
+    let mut changes = Vec::new();
+    for wall in [Surface::Top, Surface::Bottom] {
+        let Some(meeting) = Shot::at_wall(wall, OFFSETS[0]).take(player)?.meeting else { return Ok(()) };
+        let Some((before, after)) = meeting.velocities(WINDOW) else {
+            return Ok(());
         };
-        let failure = trace.failure(
-            arrival(&path, &wall) + 4,
-            format!("It bounces and leaves at {} px/s.", pair(expected)),
-            saw,
-        );
-        return Err(failure.marking(wall.touching.moved(expected * 4.0 * DT)).into());
+        if meeting.ending != Ending::Bounced
+            || meeting.is_disturbed_on_the_way()
+            || before.y.abs() < FAST_ENOUGH
+        {
+            return Ok(());
+        }
+        changes.push(((after.y / after.x / before.y * before.x).abs(), meeting));
+    }
+    let [(off_the_top, meeting), (off_the_bottom, _)] = &changes[..] else { return Ok(()) };
+    if *off_the_top < 1.0 / LOPSIDED && *off_the_bottom > LOPSIDED {
+        let saw = format!("It went up {:.0}% faster than down.", (off_the_bottom - 1.0) * 100.0);
+        let failure =
+            meeting.trace.failure(meeting.trace.last(), "The ball is as fast one way as the other.", saw);
+        return Err(failure
+            .hinting("Whole pixels lose a little in every step, always the same way. Keep the fractions.")
+            .into());
     }
     Ok(())
 }
 
-/// Long frames that end deep in each surface, followed by short ones.
-fn deep_hits(runner: &mut Runner) -> Verdict<Vec<(Target, Arc<Trace>)>> {
-    let walls = Target::walls(120.0).map(|wall| (wall, 700.0));
-    let mut hits = Vec::new();
-    for (target, speed) in walls.into_iter().chain([(Target::paddle(12.0), 400.0)]) {
-        // A game that lets the ball sink in before it bounces needs the second long frame.
-        for (long, frames) in [(1, "1 frame"), (2, "2 frames")] {
-            let story = format!("at the {}, for {frames} at dt 0.033 and then 40 at 0.006", target.name);
-            let scenario =
-                target.serve(runner, Approach { gap: 2.0, speed }, &story).frames(long, 0.033, None);
-            hits.push((target, runner.run(scenario.frames(40, 0.006, None))?));
+/// Where along a wall the ball is aimed. The later ones are for when something stands in the way.
+const OFFSETS: [f32; 5] = [240.0, -150.0, -270.0, 60.0, 170.0];
+
+/// The shots at one wall, until two have got there undisturbed. The second is slow, and on another court.
+pub fn shots_at(player: &mut Player, wall: Surface) -> Verdict<Vec<Landing>> {
+    let (mut landings, mut undisturbed) = (Vec::new(), 0);
+    for (index, offset) in OFFSETS.into_iter().enumerate() {
+        let usual = Shot::at_wall(wall, offset);
+        let shot =
+            if index % 2 == 1 { Shot { on_other_court: true, gap: 21.0, dt: 0.004, ..usual } } else { usual };
+        let landing = shot.take(player)?;
+        let is_clean = match &landing.meeting {
+            Some(meeting) => !meeting.is_disturbed_on_the_way(),
+            None => !landing.trace.sights.iter().any(|sight| sight.has_obstacle),
+        };
+        landings.push(landing);
+        undisturbed += usize::from(is_clean);
+        if undisturbed == 2 {
+            break;
         }
     }
-    Ok(hits)
+    Ok(landings)
 }
 
-pub fn never_stuck(runner: &mut Runner) -> Verdict {
-    let mut unproven = None;
-    for (target, trace) in deep_hits(runner)? {
-        let path = flight(&trace)?;
-        let (before, end) = (target.gap(path[trace.last() - 15]), target.gap(path[trace.last()]));
-        if end > CLEAR && end > before + CLEAR {
-            continue;
-        }
-        if end < -SINKING || end < before - 10.0 || trace.ended.is_some() {
-            unproven = unproven.or(Some(target.name));
-            continue;
-        }
-        let expected = format!("The ball gets clear of the {}.", target.name);
-        let side = if end < 0.0 { "inside" } else { "from" };
-        let saw = format!("After 40 short frames it was still {:.1} px {side} it.", end.abs());
-        let clear = target.touching.moved(trace.setup.ball_velocity.reflect(target.normal) * 0.04);
-        return Err(trace.failure(8, expected, saw).marking(clear).into());
+/// How well a shot speaks for a wall.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Evidence {
+    None,
+    /// The wall is out of the ball's reach, or play stops there, which is for `loss` to judge.
+    NotNeeded,
+    Bounced,
+}
+
+pub fn wall_bounce(player: &mut Player) -> Verdict {
+    require_a_flight(player)?;
+    let mut evidence = Vec::new();
+    for wall in Surface::WALLS {
+        evidence.push(bounces_off(player, wall)?);
     }
-    unproven
-        .map_or(Ok(()), |name| Err(Finding::Blocked(format!("The ball must bounce off the {name} first."))))
+    let has_opponent = player.habits.has_opponent;
+    rally::judge(player, &Surface::WALLS, |meeting| match meeting.ending {
+        Ending::WentThrough if has_opponent && meeting.surface == Surface::Right => Ok(()),
+        Ending::WentThrough | Ending::BrokeDown => turns_back(meeting),
+        _ => Ok(()),
+    })?;
+    if let Some(index) = evidence.iter().position(|&evidence| evidence == Evidence::None) {
+        return blocked(format!("The ball could not be got to the {}.", Surface::WALLS[index].name()));
+    }
+    if !evidence[..2].contains(&Evidence::Bounced) {
+        return blocked("The ball could not be got to the top wall or the bottom one.");
+    }
+    Ok(())
 }
 
-pub fn no_overlap(runner: &mut Runner) -> Verdict {
-    let mut hits = deep_hits(runner)?;
-    let corner = Target::corner();
-    let scenario =
-        corner.serve(runner, Approach { gap: 5.0, speed: 400.0 }, "into the top right corner, at dt 0.033");
-    hits.push((corner, runner.run(scenario.frames(4, 0.033, None))?));
-
-    for (target, trace) in hits {
-        let path = flight(&trace)?;
-        let solids = ["top wall", "bottom wall", "right wall"].into_iter().zip(trace.setup.walls());
-        for (name, solid) in solids.chain([("paddle", trace.setup.paddle)]) {
-            if let Some(frame) = path.iter().position(|ball| ball.overlaps(&solid.grown(-ROUNDING))) {
-                let ball = path[frame];
-                let shared = (ball.pos + ball.size).min(solid.pos + solid.size) - ball.pos.max(solid.pos);
-                let saw = format!("In frame {frame} it was drawn {:.1} px inside.", shared.min_element());
-                let failure =
-                    trace.failure(frame, format!("The ball is never drawn inside the {name}."), saw);
-                return Err(failure.marking(target.touching).into());
+fn bounces_off(player: &mut Player, wall: Surface) -> Verdict<Evidence> {
+    // A ball that does not keep its pace has paid for that, so only its directions are judged.
+    let keeps_its_pace = holds(moves(player))?;
+    let (mut evidence, mut suspicions) = (Evidence::None, Vec::new());
+    for landing in shots_at(player, wall)? {
+        let (verdict, is_disturbed) = match &landing.meeting {
+            Some(meeting) if player.habits.has_opponent && is_a_point_won(meeting) => {
+                (Ok(Evidence::NotNeeded), false)
             }
+            Some(meeting) if meeting.ending == Ending::Bounced => {
+                (leaves_the_right_way(meeting, keeps_its_pace), meeting.is_disturbed())
+            }
+            Some(meeting) if matches!(meeting.ending, Ending::Stopped | Ending::ServedAgain) => {
+                (Ok(Evidence::NotNeeded), false)
+            }
+            Some(meeting) => {
+                let shown =
+                    if meeting.ending == Ending::Shivered { Evidence::Bounced } else { Evidence::None };
+                (turns_back(meeting).map(|()| shown), meeting.is_disturbed())
+            }
+            None => (never_arrives(&landing.trace, wall), false),
+        };
+        match verdict {
+            Ok(shown) if shown > evidence => evidence = shown,
+            Ok(_) => {}
+            Err(Finding::Failed(failure)) if is_disturbed => {
+                suspicions.push(failure);
+                if evidence == Evidence::None {
+                    evidence = Evidence::NotNeeded;
+                }
+            }
+            Err(finding) => return Err(finding),
         }
     }
-    rally::require_a_return(runner)
+    // Something was in the way every time, but that it should go wrong every time is no accident.
+    if suspicions.len() == OFFSETS.len() {
+        return Err(suspicions.remove(0).doubting(Doubt::NoEvidence).into());
+    }
+    Ok(evidence)
+}
+
+/// Whether the ball got past the right end and was served again, as it is against an opponent.
+fn is_a_point_won(meeting: &Meeting) -> bool {
+    let Trace { setup, sights, .. } = &*meeting.trace;
+    let is_back =
+        sights.last().and_then(|sight| Surface::Right.gap(setup, sight)).is_none_or(|gap| gap > 0.0);
+    meeting.surface == Surface::Right
+        && matches!(meeting.ending, Ending::Leapt | Ending::ServedAgain | Ending::WentThrough)
+        && is_back
+}
+
+fn never_arrives(trace: &Arc<Trace>, wall: Surface) -> Verdict<Evidence> {
+    trace.require_no_breakdown()?;
+    let gaps =
+        trace.balls().filter_map(|(frame, _)| Some((frame, wall.gap(&trace.setup, &trace.sights[frame])?)));
+    let Some((frame, gap)) = gaps.min_by(|a, b| a.1.total_cmp(&b.1)) else { return Ok(Evidence::None) };
+    if trace.balls().next().is_some_and(|(first, _)| first == frame) || frame + 3 > trace.last() {
+        return Ok(if trace.stillness() == 0.0 && !trace.ended {
+            Evidence::NotNeeded
+        } else {
+            Evidence::None
+        });
+    }
+    if gap < NEAR || trace.may_have_been_turned(frame, wall) {
+        return Ok(Evidence::NotNeeded);
+    }
+    let saw = format!("It came no nearer than {gap:.0} px.");
+    let failure =
+        trace.failure(frame + 3, format!("The ball bounces where it touches the {}.", wall.name()), saw);
+    Err(failure
+        .hinting("Which edge of the ball do you compare with the wall, and where is that wall in Setup?")
+        .into())
+}
+
+/// Fails if the ball did anything but turn back.
+fn turns_back(meeting: &Meeting) -> Verdict {
+    let (trace, name) = (&meeting.trace, meeting.surface.name());
+    require_no_leap(meeting)?;
+    let (saw, hint) = match meeting.ending {
+        Ending::BrokeDown => return trace.require_no_breakdown(),
+        Ending::WentThrough => (
+            "It went into the wall and beyond.",
+            "Is there a test for this wall, does it use Setup's sizes, and does it reverse the part of the velocity that points into it?",
+        ),
+        Ending::Clung => (
+            "It slid along the wall.",
+            "The ball is put back against the wall, but still heads into it. Which part of the velocity do you reverse?",
+        ),
+        _ => return Ok(()),
+    };
+    let failure = trace.failure(
+        meeting.last.min(meeting.contact() + 12),
+        format!("The ball bounces off the {name}."),
+        saw,
+    );
+    Err(failure.marking(meeting.touching()).hinting(hint).into())
+}
+
+/// The ball may speed up on a bounce, but neither component may do anything else.
+fn leaves_the_right_way(meeting: &Meeting, keeps_its_pace: bool) -> Verdict<Evidence> {
+    // With little open court around it, there is only time to tell its directions.
+    let has_room = !meeting.is_disturbed_on_the_way();
+    let seconds = if has_room { WINDOW } else { Trace::GLANCE };
+    let Some((before, after)) = meeting.velocities(seconds) else { return Ok(Evidence::None) };
+    let noise = 2.0 * ROUNDING / seconds;
+    let expected = before.reflect(meeting.surface.normal());
+    let (forwards, speed) = (after * expected.signum(), expected.abs());
+    let (least, most) = match keeps_its_pace && has_room {
+        true => (speed * SLOWEST_BOUNCE - noise, speed * FASTEST_BOUNCE + noise),
+        false => (Vec2::splat(-noise), Vec2::INFINITY),
+    };
+    if forwards.cmpge(least).all() && forwards.cmple(most).all() {
+        return Ok(Evidence::Bounced);
+    }
+    let hint = if forwards.min_element() < -noise {
+        "It went back the way it came. A wall reverses only the part of the velocity that points into it."
+    } else {
+        "It left at another speed. A bounce changes the sign of one component, and not its size."
+    };
+    let (frame, trace) = (meeting.last + 4, &meeting.trace);
+    let seconds = trace.sights[frame.min(trace.last())].time - trace.sights[meeting.nearest].time;
+    let expected_words =
+        format!("It bounces off the {} and leaves at {} px/s.", meeting.surface.name(), pair(expected));
+    let failure =
+        trace.failure(frame, expected_words, format!("It went on at about {} px/s.", pair(after.round())));
+    Err(failure.marking(meeting.touching().moved(expected * seconds)).hinting(hint).into())
 }

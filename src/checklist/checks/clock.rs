@@ -1,120 +1,196 @@
-//! The frame limit, delta time and its cap, on the simulated clock.
+//! The frame limit, delta time and its cap, on the simulated clock. Times are in milliseconds.
 
-use crate::checklist::{Finding, Runner, Scenario, Trace, Verdict};
-use crate::engine::pacing::LAB_MAX_DT;
-use crate::lab::Setup;
+use crate::checklist::play::{Calls, Frame, Player, Run, Trace};
+use crate::checklist::{Verdict, blocked};
+use crate::engine::timeline::FrameTimes;
+use crate::lab::{Keys, Setup};
 use crate::student::child::wire::Method;
-use std::ops::RangeInclusive;
 use std::sync::Arc;
+use std::time::Duration;
 
-/// How far off a time may be, in milliseconds. A game may count in whole ones.
+/// How far off a time may be. A game may count in whole milliseconds.
 const WHOLE_MS: f32 = 1.1;
-/// On average the rounding cancels out, so only a little is allowed beyond 16 to 17.
-const MEAN_FRAME_MS: RangeInclusive<f32> = 15.85..=17.15;
-/// 33 ms, or 1/30 s, which is near enough.
-const CAPPED_DT_MS: RangeInclusive<f32> = 32.5..=33.4;
+/// On average the rounding cancels out, so a frame may be this much shorter or longer: 16 ms or 17, and 1/60 s.
+const MEAN_SHORTER: f32 = 0.15;
+const MEAN_LONGER: f32 = 1.15;
+/// How far off the cap may be. 1/30 s is near enough to 0.033.
+const CAP_SLACK: f32 = 0.45;
 /// Frames that let a limiter find its rhythm before any is judged.
 const WARM_UP: usize = 2;
 
-/// One judged frame, in milliseconds.
-struct TimedFrame {
-    snapshot: usize,
-    work: f32,
-    waited: f32,
-    lasted: f32,
-    dt: f32,
+/// A run of frames, and what `delta_time` did in each.
+struct Timed {
+    trace: Arc<Trace>,
+    /// With the number of each. The warm-up is left out.
+    frames: Vec<(usize, FrameTimes)>,
 }
 
-/// Runs frames whose work takes the given times.
-fn run(runner: &mut Runner, story: &str, works: &[f32]) -> Verdict<(Arc<Trace>, Vec<TimedFrame>)> {
-    let scenario = |whole_frames: bool| {
-        [1.0; WARM_UP].iter().chain(works).fold(Scenario::new(story, Setup::default()), |scenario, &work| {
-            let scenario = scenario.delta_time(work);
-            if whole_frames { scenario.rest_of_frame(0.016, None) } else { scenario }
-        })
+/// Runs frames whose work takes the given times, and which are each held up for `stall` inside `delta_time`.
+fn run(player: &mut Player, story: &str, works: &[f32], stall: f32) -> Verdict<Timed> {
+    let milliseconds = |ms: f32| Duration::from_secs_f32(ms / 1e3);
+    let script = |run: &mut Run, calls: Calls| {
+        let usual = Frame { calls, work: milliseconds(1.0), ..run.frame(run.dt.min(0.016), Keys::NONE) };
+        run.perform(&[usual; WARM_UP]);
+        let frames =
+            works.iter().map(|&work| Frame { work: milliseconds(work), stall: milliseconds(stall), ..usual });
+        run.perform(&frames.collect::<Vec<_>>());
     };
-    let trace = match runner.run(scenario(true)) {
+    let setup = player.habits.hushed(Setup::default());
+    let mut run = player.start(story, setup.clone());
+    run.open(&player.habits.opening.frames);
+    script(&mut run, Calls::All);
+    let mut trace = player.finish(run)?;
+    if trace.ended || trace.breakdown.is_some() && !trace.broke_in(Method::DeltaTime) {
         // A fault elsewhere in the frame belongs to another group.
-        Err(finding @ Finding::Failed(_)) if !finding.broke_in(Method::DeltaTime) => {
-            runner.run(scenario(false))?
-        }
-        other => other?,
-    };
-    let frames = works.iter().zip(WARM_UP..).map(|(&work, snapshot)| {
-        let (before, timing) = (trace.timings[snapshot - 1], trace.timings[snapshot]);
-        let since = |time| timing.returned.saturating_sub(time).as_secs_f32() * 1e3;
-        TimedFrame {
-            snapshot,
-            work,
-            waited: since(timing.called),
-            lasted: since(before.returned),
-            dt: timing.dt * 1e3,
-        }
+        let mut run = player.start(story, setup);
+        script(&mut run, Calls::ClockOnly);
+        trace = player.finish(run)?;
+    }
+    trace.require_no_breakdown()?;
+    if trace.timings.len() < WARM_UP + works.len() {
+        return blocked("The game has to keep running first.");
+    }
+    let frames = (trace.timings.len() - works.len()..trace.timings.len()).map(|index| {
+        let (before, timing) = (trace.timings[index - 1], trace.timings[index]);
+        (index + 1, FrameTimes::of(timing.dt, before.returned, timing.called, timing.returned))
     });
-    let frames = frames.collect();
-    Ok((trace, frames))
+    Ok(Timed { frames: frames.collect(), trace })
 }
 
-pub fn frame_limit(runner: &mut Runner) -> Verdict {
-    let works = [1.0, 1.0, 4.0, 4.0, 9.0, 9.0, 13.0, 2.0, 6.0, 11.0];
-    let (trace, frames) = run(runner, "Ran quick frames, with 1 to 13 ms of work in each.", &works)?;
-    for frame in &frames {
-        lasts_a_frame(&trace, frame)?;
-    }
-    let mean = frames.iter().map(|frame| frame.lasted).sum::<f32>() / frames.len() as f32;
-    if !MEAN_FRAME_MS.contains(&mean) {
-        let saw = format!("They lasted {mean:.2} ms on average.");
-        return Err(trace.failure(WARM_UP, "Each lasts 16 to 17 ms in all.", saw).into());
+pub fn frame_limit(player: &mut Player) -> Verdict {
+    /// The work in each frame, as a share of the frame.
+    const QUICK: [f32; 10] = [0.0625, 0.0625, 0.25, 0.25, 0.5625, 0.5625, 0.8125, 0.125, 0.375, 0.6875];
+    let frame_ms = player.rules.frame_ms;
+    let works = QUICK.map(|share| share * frame_ms);
+    let story = format!("Ran quick frames, with {:.0} to {:.0} ms of work in each.", works[0], works[6]);
+    let Timed { trace, frames } = run(player, &story, &works, 0.0)?;
+    lasts_a_frame(&trace, &frames)?;
+    let mean = frames.iter().map(|(_, times)| times.lasted()).sum::<f32>() / frames.len() as f32;
+    if !(frame_ms - MEAN_SHORTER..=frame_ms + MEAN_LONGER).contains(&mean) {
+        let expected = format!("Each lasts {frame_ms} to {} ms in all.", frame_ms + 1.0);
+        let failure = trace.failure(trace.last(), expected, format!("They lasted {mean:.2} ms on average."));
+        return Err(failure.hinting("Compare the length of your frame with step 2.").into());
     }
 
-    let works = [20.0, 27.0, 200.0, 1.0, 1.0, 1.0];
-    let (trace, frames) = run(runner, "Ran frames with 20, 27 and 200 ms of work, then quick ones.", &works)?;
-    if let Some(slow) = frames[..3].iter().find(|frame| frame.waited > WHOLE_MS) {
-        let saw = format!("After {} ms of work it waited {:.1} ms more.", slow.work, slow.waited);
-        return Err(trace.failure(slow.snapshot, "A frame that is already late does not wait.", saw).into());
+    let works = [frame_ms + 4.0, frame_ms + 11.0, 12.5 * frame_ms, 1.0, 1.0, 1.0];
+    let story =
+        format!("Ran frames with {}, {} and {} ms of work, then quick ones.", works[0], works[1], works[2]);
+    let Timed { trace, frames } = run(player, &story, &works, 0.0)?;
+    if let Some((frame, slow)) = frames[..3].iter().find(|(_, times)| times.waited > WHOLE_MS) {
+        let saw = format!("After {:.0} ms of work it waited {:.1} ms more.", slow.work, slow.waited);
+        return Err(trace.failure(*frame, "A frame that is already late does not wait.", saw).into());
     }
     // One frame may be short while the limiter recovers. More would be a burst.
-    frames[4..].iter().try_for_each(|frame| lasts_a_frame(&trace, frame))
+    lasts_a_frame(&trace, &frames[4..])
 }
 
-fn lasts_a_frame(trace: &Arc<Trace>, frame: &TimedFrame) -> Verdict {
-    if (16.0 - WHOLE_MS..=17.0 + WHOLE_MS).contains(&frame.lasted) {
+fn lasts_a_frame(trace: &Arc<Trace>, frames: &[(usize, FrameTimes)]) -> Verdict {
+    let frame_ms = trace.rules.frame_ms;
+    let is_right = |ms: f32| (frame_ms - WHOLE_MS..=frame_ms + 1.0 + WHOLE_MS).contains(&ms);
+    let Some((frame, times)) = frames.iter().find(|(_, times)| !is_right(times.lasted())) else {
         return Ok(());
-    }
-    let TimedFrame { work, waited, lasted, .. } = frame;
+    };
+    let hint = if frames.iter().all(|(_, times)| times.waited < WHOLE_MS) {
+        "It does not wait at all. Is there a wait, and does the time that it counts from move on with every frame?"
+    } else if frames.iter().all(|(_, times)| is_right(times.waited)) {
+        "It waits a whole frame, however long the work took. Count from when the last frame started, not from now."
+    } else {
+        "Compare the length of your frame, and its unit, with step 2."
+    };
+    let (work, waited, lasted) = (times.work, times.waited, times.lasted());
     let saw =
-        format!("After {work} ms of work it waited {waited:.1} ms, so the frame lasted {lasted:.1} ms.");
-    Err(trace.failure(frame.snapshot, "A quick frame lasts 16 to 17 ms in all.", saw).into())
+        format!("After {work:.0} ms of work it waited {waited:.1} ms, so the frame lasted {lasted:.1} ms.");
+    let expected = format!("A quick frame lasts {frame_ms} to {} ms in all.", frame_ms + 1.0);
+    Err(trace.failure(*frame, expected, saw).hinting(hint).into())
 }
 
-pub fn delta_time(runner: &mut Runner) -> Verdict {
-    let works = [19.0, 30.0, 23.0, 3.0, 3.0, 26.0, 8.0];
-    let (trace, frames) = run(runner, "Ran frames with 3 to 30 ms of work in each.", &works)?;
-    for frame in frames {
+pub fn delta_time(player: &mut Player) -> Verdict {
+    /// The work in each frame, as a share of the way from the frame time to the cap.
+    const SLOW: [f32; 4] = [0.18, 0.82, 0.41, 0.59];
+    let (frame_ms, cap) = (player.rules.frame_ms, player.rules.max_dt * 1e3);
+    let [first, second, third, fourth] = SLOW.map(|share| (frame_ms + share * (cap - frame_ms)).round());
+    let quick = frame_ms / 5.0;
+    let works = [first, second, third, quick, quick, fourth, frame_ms / 2.0];
+    let story = format!("Ran frames with {quick:.0} to {second} ms of work in each.");
+    let Timed { trace, frames } = run(player, &story, &works, 0.0)?;
+
+    // A cap that is too low is `dt-cap`'s fault, provided that there is a measurement under it.
+    let own_cap = frames[1].1.dt.max(first);
+    let is_true = |times: &FrameTimes| {
         // A faulty limiter can make a frame longer than the cap. With or without the cap, dt is then true.
-        let accepted = [frame.lasted, frame.lasted.min(LAB_MAX_DT * 1e3)];
-        if !accepted.iter().any(|ms| (frame.dt - ms).abs() <= WHOLE_MS) {
-            let expected = format!("dt is {:.4}, because {:.1} ms passed.", accepted[1] / 1e3, frame.lasted);
-            return Err(trace
-                .failure(frame.snapshot, expected, format!("dt was {:.4}.", frame.dt / 1e3))
-                .into());
-        }
+        [f32::INFINITY, cap, own_cap]
+            .iter()
+            .any(|cap| (times.dt - times.lasted().min(*cap)).abs() <= WHOLE_MS)
+    };
+    let Some((frame, times)) = frames.iter().find(|(_, times)| !is_true(times)) else { return Ok(()) };
+    let expected =
+        format!("dt is {:.4}, because {:.1} ms passed.", times.lasted().min(cap) / 1e3, times.lasted());
+    let failure = trace.failure(*frame, expected, format!("dt was {:.4}.", times.dt / 1e3));
+    Err(failure.hinting(why_dt_is_wrong(player, &frames)?).into())
+}
+
+fn why_dt_is_wrong(player: &mut Player, frames: &[(usize, FrameTimes)]) -> Verdict<&'static str> {
+    let cap = player.rules.max_dt * 1e3;
+    let always = |expected: &dyn Fn(&FrameTimes) -> f32| {
+        frames.iter().all(|(_, times)| (times.dt - expected(times)).abs() <= WHOLE_MS)
+    };
+    Ok(if always(&|_| 0.0) {
+        "dt is zero. A frame is less than a second, so whole numbers lose all of it: use `as_secs_f32`, not `as_secs` \
+         or a division of integers."
+    } else if frames.iter().all(|(_, times)| times.dt > 500.0 * times.lasted().min(cap)) {
+        "dt is about a thousand times too large. It is in seconds, and `as_millis` gives milliseconds."
+    } else if always(&|_| cap) && stalled(player)?.frames[2].1.dt > cap + CAP_SLACK {
+        "dt is never less than the cap, and can be more. `max` keeps the larger of two numbers, and `min` the smaller."
+    } else if always(&|_| cap) {
+        "dt is always the cap, so what you measure is too large. Is it in seconds, and not from `as_millis`? Is the \
+         previous time brought up to date in every frame?"
+    } else if always(&|times| times.work.min(cap)) {
+        "dt is the work without the wait. Read the clock after the wait, not before it."
+    } else if always(&|times| times.waited) {
+        "dt is the wait without the work. Set the previous time once, after you have measured."
+    } else if always(&|_| frames[0].1.dt) {
+        "dt is the same in every frame. Measure it: now, less the time at which the last frame started."
+    } else {
+        "Read the clock after the wait, subtract the time at which the last frame started, and remember the new one."
+    })
+}
+
+fn stalled(player: &mut Player) -> Verdict<Timed> {
+    let cap = player.rules.max_dt * 1e3;
+    let works = [(cap * 1.2).round(), (cap * 3.0).round(), 5000.0, 2.0, 2.0];
+    let story =
+        format!("Stalled the game for {} ms, {} ms and 5 s, then ran quick frames.", works[0], works[1]);
+    run(player, &story, &works, 0.0)
+}
+
+/// The cap is judged apart from the measurement, which may miss a stall or be in another unit.
+pub fn dt_cap(player: &mut Player) -> Verdict {
+    let (max_dt, cap) = (player.rules.max_dt, player.rules.max_dt * 1e3);
+    let Timed { trace, frames } = stalled(player)?;
+    let (stalls, (last, quick)) = (&frames[..3], frames[4]);
+    let unit = if quick.dt > 500.0 * quick.lasted() { 1e3 } else { 1.0 };
+    let is_the_cap = |times: &FrameTimes| (times.dt / unit - cap).abs() <= CAP_SLACK;
+    let fail = |(frame, times): &(usize, FrameTimes), hint: &str| {
+        let saw = format!("After {:.0} ms, dt was {:.4}.", times.lasted(), times.dt / 1e3);
+        Err(trace.failure(*frame, format!("dt after a stall is {max_dt}."), saw).hinting(hint).into())
+    };
+    if let Some(too_long) = stalls.iter().find(|(_, times)| !is_the_cap(times) && times.dt / unit > cap) {
+        let has_no_cap = stalls[2].1.dt / unit > stalls[2].1.lasted() - WHOLE_MS;
+        return fail(
+            too_long,
+            if has_no_cap { "Nothing limits dt. Which of dt and the cap do you keep?" } else { "" },
+        );
+    }
+    let held_up = "Held the game up for 2 s in the middle of `delta_time`.";
+    if !is_the_cap(&stalls[2].1) && !is_the_cap(&run(player, held_up, &[2.0], 2000.0)?.frames[0].1) {
+        return fail(&stalls[2], "");
+    }
+    // A dt that is always the same is not being capped.
+    if quick.lasted() < cap - WHOLE_MS
+        && trace.timings.iter().all(|timing| timing.dt * 1e3 / unit > cap - CAP_SLACK)
+    {
+        let saw = format!("After a frame of {:.1} ms, dt was {:.4}.", quick.lasted(), quick.dt / 1e3);
+        return Err(trace.failure(last, "The cap applies to long frames only.", saw).into());
     }
     Ok(())
-}
-
-pub fn dt_cap(runner: &mut Runner) -> Verdict {
-    let story = "Stalled the game for 40 ms, 100 ms and 5 s, then ran quick frames.";
-    let (trace, frames) = run(runner, story, &[40.0, 100.0, 5000.0, 2.0, 2.0])?;
-    if let Some(stalled) = frames[..3].iter().find(|frame| !CAPPED_DT_MS.contains(&frame.dt)) {
-        let saw = format!("After {} ms, dt was {:.4}.", stalled.work, stalled.dt / 1e3);
-        return Err(trace.failure(stalled.snapshot, "dt after a stall is 0.033.", saw).into());
-    }
-    match &frames[4] {
-        quick if quick.dt <= quick.lasted + WHOLE_MS => Ok(()),
-        quick => {
-            let saw = format!("After a frame of {:.1} ms, dt was {:.4}.", quick.lasted, quick.dt / 1e3);
-            Err(trace.failure(quick.snapshot, "The cap applies to long frames only.", saw).into())
-        }
-    }
 }

@@ -1,17 +1,25 @@
 //! The paddle and its keys.
 
-use super::{ROUNDING, startup};
-use crate::checklist::{Finding, Runner, Scenario, Verdict};
-use crate::lab::{Key, Rect, Role, Setup};
+use super::ROUNDING;
+use crate::checklist::play::{Calls, Frame, Player, Steering, Trace, other_court};
+use crate::checklist::{Failure, Verdict, blocked, holds};
+use crate::lab::{Key, Keys, Rect, Setup};
 use glam::Vec2;
+use std::sync::Arc;
 
-/// The lab's court with a ball so slow that it meets nothing.
-fn quiet_court() -> Setup {
-    Setup { ball_velocity: Vec2::new(12.0, -8.0), ..Setup::default() }
-}
+/// A paddle that goes no further than this many pixels is at rest. It may hover, or be drawn rounded.
+const AT_REST: f32 = 2.5;
+/// The share by which its speed may be off, and the share that it may keep once it should have stopped.
+/// A paddle that eases in and out never quite gets there.
+const SPEED_SLACK: f32 = 0.045;
+const LAST_OF_THE_SLIDE: f32 = 0.08;
 
-fn never_moves() -> Finding {
-    Finding::Blocked("The paddle does not move, so there is nothing to judge yet.".to_owned())
+/// Each way that the paddle goes. One that goes nowhere cannot be judged.
+fn ways(player: &Player) -> Verdict<Vec<(f32, Keys)>> {
+    match player.habits.steering.ways() {
+        ways if ways.is_empty() => blocked("The paddle does not move, so there is nothing to judge yet."),
+        ways => Ok(ways),
+    }
 }
 
 fn movement(pixels: f32) -> String {
@@ -22,123 +30,262 @@ fn movement(pixels: f32) -> String {
     }
 }
 
-pub fn keys(runner: &mut Runner) -> Verdict {
-    steers(runner, Key::W, -1.0)?;
-    steers(runner, Key::S, 1.0)
+/// How far down the paddle went between two moments of play.
+fn travel(trace: &Arc<Trace>, from: f32, to: f32) -> Verdict<f32> {
+    trace.require_no_breakdown()?;
+    match trace.paddle_travel(from, to) {
+        Some(pixels) => Ok(pixels),
+        None if trace.ended => blocked("The game has to keep running first."),
+        None => blocked("No paddle can be seen."),
+    }
 }
 
-pub fn arrow_keys(runner: &mut Runner) -> Verdict {
-    steers(runner, Key::Up, -1.0)?;
-    steers(runner, Key::Down, 1.0)
+/// A failure at a moment of play, which marks where the paddle should be: `by` pixels on from an earlier moment.
+fn failure(trace: &Arc<Trace>, [from, to]: [f32; 2], by: f32, expected: String) -> Verdict<Failure> {
+    let saw = format!("In {:.2} s it {}.", to - from, movement(travel(trace, from, to)?));
+    let [from, to] = [from, to].map(|seconds| trace.frame_at(seconds).unwrap_or_default());
+    let place = trace.sights[from].paddle.unwrap_or(trace.setup.paddle).moved(Vec2::Y * by);
+    Ok(trace.failure(to, expected, saw).marking(place))
 }
 
-fn steers(runner: &mut Runner, key: Key, sign: f32) -> Verdict {
+pub fn keys(player: &mut Player) -> Verdict {
+    steers(player, player.rules.up, -1.0)?;
+    steers(player, player.rules.down, 1.0)
+}
+
+pub fn arrow_keys(player: &mut Player) -> Verdict {
+    steers(player, Key::Up, -1.0)?;
+    steers(player, Key::Down, 1.0)
+}
+
+fn steers(player: &mut Player, key: Key, sign: f32) -> Verdict {
     let (name, way) = (key.name(), if sign < 0.0 { "up" } else { "down" });
-    let story = format!("Ran 3 frames with no key, 6 with {name} held and 5 after letting go, at dt 0.016.");
-    let scenario = Scenario::new(story, quiet_court()).draw().frames(3, 0.016, None);
-    let trace = runner.run(scenario.frames(6, 0.016, Some(key)).frames(5, 0.016, None))?;
-    let path = trace.path(Role::Paddle)?;
-    let moved = |from: usize, to: usize| path[to].top() - path[from].top();
-    let fail = |from: usize, to: usize, expected: String, by: f32| {
-        let saw = format!("It {} in frames {} to {to}.", movement(moved(from, to)), from + 1);
-        Err(trace.failure(to, expected, saw).marking(path[from].moved(Vec2::Y * by)).into())
+    let trace = Steering::trial(player, Keys::NONE.holding(key))?;
+    let idle = [0.0, Steering::PRESSED];
+    let held = [Steering::PRESSED + 0.1, Steering::RELEASED];
+    let stopped = [Steering::RELEASED + Steering::INERTIA, Steering::DONE];
+
+    if travel(&trace, idle[0], idle[1])?.abs() > AT_REST {
+        let failure = failure(&trace, idle, 0.0, "The paddle stays still until a key is held.".to_owned())?;
+        return Err(failure.hinting("What is the direction while no key is held?").into());
+    }
+    let moved = travel(&trace, held[0], held[1])? * sign;
+    if moved < ROUNDING {
+        let at_the_press = travel(&trace, Steering::PRESSED, held[0])? * sign;
+        let has_hit_the_end = at_the_press > trace.setup.court.y / 4.0;
+        let hint = if has_hit_the_end {
+            // It goes the right way, and far too fast. That is for `paddle-speed` to say.
+            return Ok(());
+        } else if moved < -ROUNDING || at_the_press < -ROUNDING {
+            "It goes the other way. y grows downwards, so up is negative."
+        } else if at_the_press > 0.0 {
+            "It moves only in the frame of the press. That is `was_pressed`; `is_down` stays true while a key is held."
+        } else {
+            "Does `process_input` store a direction for this key, and does `update` use it?"
+        };
+        let expected = format!("The paddle moves {way} while {name} is held.");
+        let by = sign * trace.setup.paddle_speed * (held[1] - held[0]);
+        return Err(failure(&trace, held, by, expected)?.hinting(hint).into());
+    }
+    let slid = travel(&trace, stopped[0], stopped[1])?.abs();
+    if slid > AT_REST + LAST_OF_THE_SLIDE * moved || has_run_to_the_end(&trace, sign) {
+        let expected = format!("The paddle stops within {} s when {name} is let go.", Steering::INERTIA);
+        let hint = "The direction is still what it was. What sets it back to zero when no key is held?";
+        return Err(failure(&trace, stopped, 0.0, expected)?.hinting(hint).into());
+    }
+    Ok(())
+}
+
+/// Whether it went on after the key was let go until the end of the court stopped it, without slowing down.
+fn has_run_to_the_end(trace: &Trace, sign: f32) -> bool {
+    let travel =
+        |from: f32, seconds: f32| trace.paddle_travel(from, from + seconds).unwrap_or_default() * sign;
+    let (held, let_go) = (travel(Steering::RELEASED - 0.1, 0.1), travel(Steering::RELEASED + 0.1, 0.1));
+    held > ROUNDING && let_go > 0.9 * held
+}
+
+pub fn speed(player: &mut Player) -> Verdict {
+    /// Neither speed is the lab's, and with the short dt a step is less than a pixel.
+    const TRIALS: [(f32, f32); 2] = [(320.0, f32::INFINITY), (180.0, 0.004)];
+    const MEASURED: [f32; 2] = [Steering::INERTIA, 2.0 * Steering::INERTIA];
+    // A key that moves the paddle in `process_input` has paid for that, if the other can be judged instead.
+    let mut in_update = Vec::new();
+    for (sign, keys) in ways(player)? {
+        if holds(waits_for_update(player, keys))? {
+            in_update.push((sign, keys));
+        }
+    }
+    for (sign, keys) in if in_update.is_empty() { ways(player)? } else { in_update } {
+        for (paddle_speed, dt) in TRIALS {
+            let dt = dt.min(player.rules.max_dt);
+            let story = format!(
+                "With a speed of {paddle_speed} px/s in Setup, {} at dt {dt}.",
+                Steering::in_words(keys)
+            );
+            let setup = player.habits.hushed(Setup { paddle_speed, ..Setup::default() });
+            let trace = player.play(&story, setup, |run| {
+                run.dt = dt;
+                run.pass(MEASURED[0], keys);
+                run.pass(MEASURED[1] - MEASURED[0], keys);
+            })?;
+            let (moved, expected) =
+                (travel(&trace, MEASURED[0], MEASURED[1])?.abs(), paddle_speed * Steering::INERTIA);
+            if (moved - expected).abs() <= ROUNDING + expected * SPEED_SLACK + unevenness(&trace, MEASURED[0])
+            {
+                continue;
+            }
+            let as_if = |speed: f32| (moved / (speed * Steering::INERTIA) - 1.0).abs() < SPEED_SLACK;
+            let hint = if as_if(Setup::default().paddle_speed) {
+                "That is the speed on the lab's court. Take it from `setup.paddle_speed`, for both directions."
+            } else if trace.paddles().all(|(_, paddle)| paddle.top().fract() == 0.0)
+                && dt < player.rules.max_dt
+            {
+                "Its place is always a whole number, so a little is lost or gained in every frame. Keep the fractions."
+            } else {
+                "Speed is in pixels a second, so each frame's step is the speed times the dt that `update` is given."
+            };
+            let expected_words = format!("The paddle moves {expected:.1} px in {} s.", Steering::INERTIA);
+            return Err(failure(&trace, MEASURED, sign * expected, expected_words)?.hinting(hint).into());
+        }
+    }
+    Ok(())
+}
+
+/// How many pixels the paddle strays from a steady pace after a moment of play. A game with a fixed step may be
+/// that far ahead or behind whenever it is measured.
+fn unevenness(trace: &Trace, from: f32) -> f32 {
+    let first = trace.frame_at(from).unwrap_or_default();
+    let path: Vec<(f32, f32)> = trace
+        .paddles()
+        .filter(|&(frame, _)| frame >= first)
+        .map(|(frame, paddle)| (trace.sights[frame].time, paddle.top()))
+        .collect();
+    let (Some(&(start, start_y)), Some(&(end, end_y))) = (path.first(), path.last()) else { return 0.0 };
+    let strays =
+        path.iter().map(|&(time, y)| y - start_y - (end_y - start_y) * (time - start) / (end - start));
+    let spread = strays.clone().fold(0.0, f32::max) - strays.fold(0.0, f32::min);
+    spread.min(trace.setup.paddle_speed / 30.0) * 1.3
+}
+
+pub fn in_update(player: &mut Player) -> Verdict {
+    ways(player)?.into_iter().try_for_each(|(_, keys)| waits_for_update(player, keys))
+}
+
+fn waits_for_update(player: &mut Player, keys: Keys) -> Verdict {
+    const CALLS: usize = 3;
+    let story = format!(
+        "Called `process_input` {CALLS} times with no `update`, and {} meanwhile.",
+        Steering::in_words(keys)
+    );
+    let trace = player.play(&story, player.habits.hushed(Setup::default()), |run| {
+        run.wait(Trace::GLANCE);
+        let pressed = keys.iter().fold(keys, Keys::pressing);
+        let frames =
+            [pressed, keys, keys].map(|keys| Frame { calls: Calls::InputOnly, ..run.frame(0.0, keys) });
+        run.perform(&frames);
+    })?;
+    trace.require_no_breakdown()?;
+    let paddle_in = |frame: usize| trace.sights[frame].paddle;
+    let Some((before, after)) = paddle_in(trace.last().saturating_sub(CALLS)).zip(paddle_in(trace.last()))
+    else {
+        return blocked("No paddle can be seen.");
     };
-    if moved(0, 3).abs() > ROUNDING {
-        return fail(0, 3, "The paddle stays still until a key is held.".to_owned(), 0.0);
-    }
-    // It must still be moving in the later frames, or it only answers to the press.
-    if moved(5, 9) * sign < 0.01 {
-        return fail(5, 9, format!("The paddle moves {way} while {name} is held."), sign * 32.0);
-    }
-    if moved(9, 14).abs() > ROUNDING {
-        return fail(9, 14, format!("The paddle stops when {name} is let go."), 0.0);
+    let moved = after.center().y - before.center().y;
+    if moved.abs() > 0.05 {
+        let saw = format!("It {} without an `update`.", movement(moved));
+        return Err(trace
+            .failure(trace.last(), "The paddle stays put until `update`.", saw)
+            .marking(before)
+            .into());
     }
     Ok(())
 }
 
-pub fn speed(runner: &mut Runner) -> Verdict {
-    let trials = [(Key::S, 500.0, 8, 0.033), (Key::W, 500.0, 30, 0.003), (Key::S, 320.0, 20, 0.0075)];
-    for (key, paddle_speed, frames, dt) in trials {
-        let story = format!(
-            "Held {} for {frames} frames at dt {dt}, with a speed of {paddle_speed} px/s.",
-            key.name()
-        );
-        let scenario = Scenario::new(story, Setup { paddle_speed, ..quiet_court() });
-        let trace = runner.run(scenario.draw().frames(frames, dt, Some(key)))?;
-        let path = trace.path(Role::Paddle)?;
-        let (moved, expected) = (path[frames].top() - path[0].top(), paddle_speed * dt * frames as f32);
-        if (moved.abs() - expected).abs() > ROUNDING + expected * 0.02 {
-            let saw = format!("It {}.", movement(moved));
-            let failure = trace.failure(frames, format!("The paddle moves {expected:.1} px."), saw);
-            let sign = if key == Key::W { -1.0 } else { 1.0 };
-            return Err(failure.marking(path[0].moved(Vec2::Y * sign * expected)).into());
+pub fn on_screen(player: &mut Player) -> Verdict {
+    let second_court = if player.habits.draws_other_courts { other_court() } else { Setup::default() };
+    let max_dt = player.rules.max_dt;
+    for (court, dt) in [(Setup::default(), max_dt), (second_court, max_dt * 0.7)] {
+        for (sign, keys) in ways(player)? {
+            let back = ways(player)?.into_iter().find(|&(other, _)| other != sign).map(|(_, keys)| keys);
+            stays_on_screen(player, court.clone(), dt, (sign, keys), back)?;
         }
     }
     Ok(())
 }
 
-pub fn in_update(runner: &mut Runner) -> Verdict {
-    for key in [Key::W, Key::S] {
-        let story = format!(
-            "Called `process_input` 3 times with {} held and drew, then called `update`.",
-            key.name()
-        );
-        let scenario = Scenario::new(story, quiet_court()).frames(1, 0.016, None);
-        let scenario = (0..3).fold(scenario, |scenario, _| scenario.input(Some(key))).draw();
-        let trace = runner.run(scenario.update(0.016).draw())?;
-        let path = trace.path(Role::Paddle)?;
-        if path[1] != path[0] {
-            let saw = format!("It {} without an `update`.", movement(path[1].top() - path[0].top()));
-            return Err(trace
-                .failure(1, "The paddle stays put until `update`.", saw)
-                .marking(path[0])
-                .into());
-        }
-        if path[2] == path[1] {
-            return Err(never_moves());
-        }
+fn stays_on_screen(
+    player: &mut Player,
+    court: Setup,
+    dt: f32,
+    (sign, keys): (f32, Keys),
+    back: Option<Keys>,
+) -> Verdict {
+    /// The paddle starts this many pixels from the end, so that it gets there before the ball gets anywhere.
+    const RUN_UP: f32 = 83.0;
+    const LONGEST_HOLD: f32 = 3.0;
+    let mut setup = player.habits.hushed(court);
+    let (height, tall) = (setup.court.y, setup.paddle.size.y);
+    if player.habits.places_the_paddle {
+        setup.paddle.pos.y = if sign < 0.0 { RUN_UP } else { height - tall - RUN_UP };
     }
-    Ok(())
-}
-
-pub fn on_screen(runner: &mut Runner) -> Verdict {
-    const HELD: usize = 45;
-    let other = Setup { ball_velocity: quiet_court().ball_velocity, ..startup::other_setup() };
-    let other = if startup::follows_setup(runner)? { other } else { quiet_court() };
-    let courts = [(quiet_court(), 0.033), (other, 0.023)];
-    for ((setup, dt), (key, back)) in
-        courts.iter().flat_map(|court| [(Key::W, Key::S), (Key::S, Key::W)].map(|keys| (court.clone(), keys)))
-    {
-        let (held, then, tall, court) = (key.name(), back.name(), setup.paddle.size.y, setup.court.y);
-        let story = format!(
-            "Held {held} for {HELD} frames at dt {dt}, then {then} for 4. The paddle was {tall} px tall and the court {court}."
-        );
-        let scenario = Scenario::new(story, setup).draw();
-        let trace = runner.run(scenario.frames(HELD, dt, Some(key)).frames(4, dt, Some(back)))?;
-        let (path, height) = (trace.path(Role::Paddle)?, trace.setup.court.y);
-        let margin = |paddle: Rect| paddle.top().min(height - paddle.bottom());
-        let span = |paddle: Rect| format!("y = {:.1} to {:.1}", paddle.top(), paddle.bottom());
-
-        if let Some(frame) = path.iter().position(|&paddle| margin(paddle) < -ROUNDING) {
-            let paddle = path[frame];
-            let inside =
-                Rect::new(paddle.pos.with_y(paddle.top().min(height - paddle.size.y).max(0.0)), paddle.size);
-            let saw = format!("In frame {frame} it spanned {}.", span(paddle));
-            let failure = trace.failure(frame, format!("The paddle stays between y = 0 and {height}."), saw);
-            return Err(failure.marking(inside).into());
+    let story = format!(
+        "At dt {dt:.3}, {} until the paddle stopped, then the other key. It was {tall} px tall and the court {height}.",
+        Steering::in_words(keys)
+    );
+    // A sprite may be drawn taller than the paddle.
+    let margin =
+        |paddle: Rect| (height - paddle.size.y.min(tall)) / 2.0 - (paddle.center().y - height / 2.0).abs();
+    let (trace, stopped) = player.watch(&story, setup, |run| {
+        run.dt = dt;
+        let deadline = run.now().time + LONGEST_HOLD;
+        while !run.is_over() && run.now().time < deadline {
+            let before = run.now().paddle;
+            run.pass(5.0 * dt, keys);
+            let has_stopped =
+                |(before, now): (Rect, Rect)| (now.top() - before.top()) * sign < 0.05 || margin(now) < -tall;
+            if before.zip(run.now().paddle).is_some_and(has_stopped) {
+                break;
+            }
         }
-        if path[HELD] == path[0] {
-            return Err(never_moves());
+        let stopped = run.trace.last();
+        // With inertia, it first has to lose the speed with which it pushed against the end.
+        for _ in 0..3 {
+            let has_left = run
+                .now()
+                .paddle
+                .zip(run.trace.sights[stopped].paddle)
+                .is_some_and(|(now, end)| margin(now) > margin(end) + AT_REST);
+            back.iter().filter(|_| !has_left).for_each(|&back| run.pass(Steering::INERTIA / 2.0, back));
         }
-        // It may stop at the wall, or a whole step short of it.
-        if margin(path[HELD]) > 2.0 * trace.setup.wall_thickness + trace.setup.paddle_speed * dt {
-            let saw = format!("It got no further than {}.", span(path[HELD]));
-            return Err(trace.failure(HELD, "The paddle can reach the end of the court.", saw).into());
+        stopped
+    })?;
+    trace.require_no_breakdown()?;
+    let span = |paddle: Rect| format!("y = {:.1} to {:.1}", paddle.top(), paddle.bottom());
+    let mut sharp = trace.paddles().filter(|&(frame, _)| !trace.sights[frame].is_blurred);
+    if let Some((frame, paddle)) = sharp.find(|&(_, paddle)| margin(paddle) < -ROUNDING) {
+        let inside =
+            Rect::new(paddle.pos.with_y(paddle.top().min(height - paddle.size.y).max(0.0)), paddle.size);
+        let saw = format!("In frame {frame} it spanned {}.", span(paddle));
+        let failure = trace.failure(frame, format!("The paddle stays between y = 0 and {height}."), saw);
+        return Err(failure.marking(inside).into());
+    }
+    let (Some((_, end)), Some((last, later))) =
+        (trace.paddles().rfind(|&(frame, _)| frame <= stopped), trace.paddles().next_back())
+    else {
+        return blocked("No paddle can be seen.");
+    };
+    // It may stop at the wall, or a whole step short of it. One that is still on its way is only slow.
+    let is_still_going = trace.sights[stopped].time - trace.sights[trace.start].time >= LONGEST_HOLD;
+    if margin(end) > 2.0 * trace.setup.wall_thickness + trace.setup.paddle_speed * dt {
+        if trace.ended || is_still_going {
+            return blocked("The paddle has to get to the end of the court first.");
         }
-        if margin(path[HELD + 4]) <= margin(path[HELD]) {
-            let saw = format!("It stayed at {}.", span(path[HELD + 4]));
-            return Err(trace.failure(HELD + 4, "The other key brings the paddle back.", saw).into());
-        }
+        let saw = format!("It got no further than {}.", span(end));
+        return Err(trace.failure(stopped, "The paddle can reach the end of the court.", saw).into());
+    }
+    if back.is_some() && !trace.ended && later.center().abs_diff_eq(end.center(), 0.05) {
+        let saw = format!("It stayed at {}.", span(later));
+        return Err(trace.failure(last, "The other key brings the paddle back.", saw).into());
     }
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! The two notes that are about the files and not about play.
 
-use crate::checklist::{Failure, Runner, Subject, Verdict};
+use crate::checklist::play::Player;
+use crate::checklist::{Failure, Subject, Verdict};
 use crate::student::submission::Source;
 use crate::support::text;
 use regex_lite::Regex;
@@ -9,8 +10,8 @@ use std::sync::LazyLock;
 
 const FIELDS: [&str; 4] = ["name", "email", "section", "platform"];
 
-pub fn warnings(runner: &mut Runner) -> Verdict {
-    let Subject::Student(program) = &runner.subject else { return Ok(()) };
+pub fn warnings(player: &mut Player) -> Verdict {
+    let Subject::Student(program) = &player.subject else { return Ok(()) };
     let Some(first) = program.warnings.first() else { return Ok(()) };
     let opening: Vec<&str> = first.lines().take(2).map(str::trim).collect();
     let saw =

@@ -8,6 +8,13 @@ mod desktop;
 #[cfg(feature = "window")]
 pub mod shared;
 
+// The checklist reads images too, with or without a window.
+#[cfg(feature = "window")]
+pub use shared::pixels;
+#[cfg(not(feature = "window"))]
+#[path = "shared/pixels.rs"]
+pub mod pixels;
+
 use crate::lab::{Audio, Canvas, Keys};
 use anyhow::Result;
 use glam::Vec2;

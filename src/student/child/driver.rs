@@ -15,16 +15,18 @@ pub struct Driver {
     clock: Clock,
     /// When the latest call returned.
     idle_since: Duration,
+    has_ended: bool,
 }
 
 impl Driver {
     pub fn new(new: Constructor, clock: Clock) -> Self {
-        Self { new, game: None, clock, idle_since: Duration::ZERO }
+        Self { new, game: None, clock, idle_since: Duration::ZERO, has_ended: false }
     }
 
     pub fn answer(&mut self, request: &Request) -> Reply {
         let start = self.clock.now();
         let reply = match (request, &mut self.game) {
+            _ if self.has_ended => return Reply::Ended,
             (Request::New(setup), game) => {
                 *game = Some((self.new)(setup));
                 Reply::Done
@@ -34,11 +36,13 @@ impl Driver {
                 self.clock.turn_back_to(self.idle_since);
                 return Reply::Done;
             }
-            (Request::DeltaTime { work, budget }, Some(game)) => {
+            (Request::DeltaTime { work, budget, stall }, Some(game)) => {
                 self.clock.sleep(*work);
                 self.clock.set_frame_budget(*budget);
                 let called = self.clock.now();
+                self.clock.stall_after_next_read(*stall);
                 let dt = game.delta_time(&self.clock);
+                self.clock.stall_after_next_read(Duration::ZERO);
                 return Reply::Timed(Timing { dt, called, returned: self.clock.now() });
             }
             (Request::ProcessInput(keys), Some(game)) => {
@@ -49,7 +53,11 @@ impl Driver {
                 game.update(*dt);
                 Reply::Done
             }
-            (Request::Draw, Some(game)) => {
+            (Request::DrawOrEnd, Some(game)) if !game.is_running() => {
+                self.has_ended = true;
+                Reply::Ended
+            }
+            (Request::Draw | Request::DrawOrEnd, Some(game)) => {
                 let mut canvas = Canvas::default();
                 game.draw(&mut canvas);
                 Reply::Picture { canvas, running: game.is_running() }

@@ -19,10 +19,14 @@ pub enum Request {
     DeltaTime {
         work: Duration,
         budget: Duration,
+        /// How long the game is held up just after it first reads the clock.
+        stall: Duration,
     },
     ProcessInput(Keys),
     Update(f32),
     Draw,
+    /// Draws, unless `is_running` has turned false. From then on nothing of the game's is called.
+    DrawOrEnd,
     /// The game was paused since the last request, and its clock should not count that time.
     Resume,
 }
@@ -36,6 +40,8 @@ pub enum Reply {
         canvas: Canvas,
         running: bool,
     },
+    /// The answer to `DrawOrEnd`, and to every later request, once the game has ended.
+    Ended,
     /// The game cannot go on. `place` is a file and line, or empty.
     Broke {
         what: String,
@@ -80,7 +86,7 @@ impl Request {
             Request::Resume | Request::DeltaTime { .. } => Method::DeltaTime,
             Request::ProcessInput(_) => Method::ProcessInput,
             Request::Update(_) => Method::Update,
-            Request::Draw => Method::Draw,
+            Request::Draw | Request::DrawOrEnd => Method::Draw,
         }
     }
 }
@@ -121,10 +127,11 @@ impl Message for Request {
                 out.byte(b'N');
                 setup.write(out);
             }
-            Request::DeltaTime { work, budget } => {
+            Request::DeltaTime { work, budget, stall } => {
                 out.byte(b'T');
                 out.duration(*work);
                 out.duration(*budget);
+                out.duration(*stall);
             }
             Request::ProcessInput(keys) => {
                 out.byte(b'I');
@@ -135,6 +142,7 @@ impl Message for Request {
                 out.float(*dt);
             }
             Request::Draw => out.byte(b'D'),
+            Request::DrawOrEnd => out.byte(b'E'),
             Request::Resume => out.byte(b'R'),
         }
     }
@@ -142,10 +150,15 @@ impl Message for Request {
     fn read(input: &mut Reader) -> Option<Self> {
         Some(match input.byte()? {
             b'N' => Request::New(Setup::read(input)?),
-            b'T' => Request::DeltaTime { work: input.duration()?, budget: input.duration()? },
+            b'T' => Request::DeltaTime {
+                work: input.duration()?,
+                budget: input.duration()?,
+                stall: input.duration()?,
+            },
             b'I' => Request::ProcessInput(Keys::read(input)?),
             b'U' => Request::Update(input.float()?),
             b'D' => Request::Draw,
+            b'E' => Request::DrawOrEnd,
             b'R' => Request::Resume,
             _ => return None,
         })
@@ -156,6 +169,7 @@ impl Message for Reply {
     fn write(&self, out: &mut Writer) {
         match self {
             Reply::Done => out.byte(b'D'),
+            Reply::Ended => out.byte(b'E'),
             Reply::Timed(Timing { dt, called, returned }) => {
                 out.byte(b'T');
                 out.float(*dt);
@@ -178,6 +192,7 @@ impl Message for Reply {
     fn read(input: &mut Reader) -> Option<Self> {
         Some(match input.byte()? {
             b'D' => Reply::Done,
+            b'E' => Reply::Ended,
             b'T' => Reply::Timed(Timing {
                 dt: input.float()?,
                 called: input.duration()?,

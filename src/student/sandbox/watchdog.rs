@@ -57,6 +57,11 @@ impl Watchdog {
         }
     }
 
+    pub fn extend(&mut self, cpu: Duration) {
+        self.limits.cpu += cpu;
+        self.asleep = Duration::ZERO;
+    }
+
     pub fn look(&mut self) -> Result<Option<Overrun>> {
         interrupt::check()?;
         if self.last_look.elapsed() < TICK {

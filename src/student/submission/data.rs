@@ -9,6 +9,8 @@ use std::time::SystemTime;
 /// Past these limits the largest files are left out. They are more often a video than the game's data.
 const MAX_BYTES: u64 = 256 * MIB;
 const MAX_FILES: usize = 2000;
+/// The window refuses a larger one too.
+const LARGEST_ASSET: u64 = 64 * MIB;
 
 #[derive(Clone)]
 pub struct DataFile {
@@ -63,6 +65,13 @@ impl Data {
             bytes <= MAX_BYTES
         });
         Self(files)
+    }
+
+    /// A file from `assets/`, by the name that a game gives it.
+    pub fn asset(&self, name: &str) -> Option<Vec<u8>> {
+        let path = format!("assets/{}", name.trim_start_matches("./"));
+        let file = self.0.iter().find(|file| file.name == path && file.size <= LARGEST_ASSET)?;
+        file.entry.bytes(file.size).ok()
     }
 
     fn watched(&self) -> impl Iterator<Item = (&str, u64, Option<SystemTime>)> {

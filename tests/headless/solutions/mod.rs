@@ -2,6 +2,7 @@
 //! others are small edits of it.
 
 pub mod correct;
+pub mod extras;
 pub mod faulty;
 mod steps;
 

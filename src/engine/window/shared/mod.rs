@@ -11,6 +11,7 @@ mod keyboard;
 mod mouse;
 mod opening;
 mod paint;
+pub mod pixels;
 mod speaker;
 
 pub use assets::enter_game_folder;

@@ -1,8 +1,8 @@
 //! Turns a canvas into raylib's draw calls.
 
 use super::assets::{Assets, Loaded};
-use super::decode;
 use super::fonts::Fonts;
+use super::pixels;
 use crate::lab::{self, Canvas, Rect, Shape};
 use glam::Vec2;
 use raylib::prelude::{
@@ -129,7 +129,7 @@ impl Painter {
 }
 
 fn texture(raylib: &mut RaylibHandle, thread: &RaylibThread, file: &[u8]) -> Loaded<Texture2D> {
-    let pixels = decode::png(file)?;
+    let pixels = pixels::decode(file)?;
     let blank = Image::gen_image_color(pixels.width, pixels.height, Color::BLANK);
     let mut texture = raylib.load_texture_from_image(thread, &blank).map_err(|error| error.to_string())?;
     texture.update_texture(&pixels.bytes).map_err(|error| error.to_string())?;

@@ -1,0 +1,91 @@
+//! The whole pictures of a run, got by playing its script again.
+
+use super::{Calls, Player, Trace};
+use crate::engine::timeline::{FrameTimes, Snapshot};
+use crate::lab::{Canvas, Shape};
+use crate::student::child::wire::{Reply, Request};
+use glam::Vec2;
+use std::collections::VecDeque;
+
+/// The memory that one film may take. Past it, the earliest pictures go.
+const MOST_BYTES: usize = 12 << 20;
+
+#[derive(Debug)]
+pub struct Film {
+    pub court: Vec2,
+    /// The number of its first frame.
+    pub first_frame: usize,
+    pub snapshots: Vec<Snapshot>,
+    /// The end of what the game printed.
+    pub printed: String,
+}
+
+impl Player {
+    /// Plays a run again as far as `last_frame`, and keeps the picture of every `stride`th frame.
+    pub fn film(&self, trace: &Trace, last_frame: usize, stride: usize) -> Option<Film> {
+        // If that is where the run ended or broke down, the frame that did so is played too, for what it prints.
+        let goes_to_the_end = last_frame >= trace.last();
+        let script = if goes_to_the_end { &trace.script[..] } else { &trace.script[..last_frame] };
+        let mut requests = vec![Request::New(trace.setup.clone()), Request::Draw];
+        requests.extend(script.iter().flat_map(|frame| frame.requests(trace.rules)));
+
+        let mut reel = Reel::default();
+        let (mut asked, mut next, mut frame) = (requests.iter(), Snapshot::default(), 0);
+        let mut connection = self.subject.connect(self.patience()).ok()?;
+        let mut latest_return = std::time::Duration::ZERO;
+        _ = connection.exchange(&requests, &mut |reply| match (asked.next(), reply) {
+            (Some(Request::ProcessInput(keys)), _) => next.keys = *keys,
+            (Some(Request::Update(dt)), _) => next.dt += *dt,
+            (_, Reply::Timed(timing)) => {
+                next.times = Some(FrameTimes::of(timing.dt, latest_return, timing.called, timing.returned));
+                latest_return = timing.returned;
+                if script.get(frame.max(1) - 1).is_some_and(|played| played.calls == Calls::ClockOnly) {
+                    reel.add(std::mem::take(&mut next));
+                }
+            }
+            (_, Reply::Picture { canvas, .. }) => {
+                if frame % stride == 0 || frame == last_frame {
+                    let ball = trace.sights.get(frame).and_then(|sight| Some(sight.ball?.moved(sight.shake)));
+                    reel.add(Snapshot { picture: canvas, ball, ..std::mem::take(&mut next) });
+                }
+                frame += 1;
+            }
+            _ => {}
+        });
+        let snapshots = reel.snapshots.into();
+        Some(Film {
+            court: trace.setup.court,
+            first_frame: reel.dropped,
+            snapshots,
+            printed: connection.printed(),
+        })
+    }
+}
+
+#[derive(Default)]
+struct Reel {
+    snapshots: VecDeque<Snapshot>,
+    bytes: usize,
+    dropped: usize,
+}
+
+impl Reel {
+    fn add(&mut self, snapshot: Snapshot) {
+        self.bytes += bytes_in(&snapshot.picture);
+        self.snapshots.push_back(snapshot);
+        while self.bytes > MOST_BYTES && self.snapshots.len() > 2 {
+            self.bytes -= self.snapshots.pop_front().map_or(0, |earliest| bytes_in(&earliest.picture));
+            self.dropped += 1;
+        }
+    }
+}
+
+fn bytes_in(picture: &Canvas) -> usize {
+    let of_shape = |shape: &Shape| match shape {
+        Shape::Text { text, .. } | Shape::Image { name: text, .. } => size_of::<Shape>() + text.len(),
+        _ => size_of::<Shape>(),
+    };
+    let of_sounds =
+        picture.audio.files.iter().chain(&picture.audio.music).map(|name| size_of::<String>() + name.len());
+    picture.shapes.iter().map(of_shape).chain(of_sounds).sum()
+}

@@ -1,0 +1,192 @@
+//! Following the ball or the paddle from picture to picture, among trails, shadows and sparks.
+//!
+//! Every figure that could be it gets a cost for each way in which it is unlike it. The cheapest wins.
+
+use super::figure::{self, Figure, Kind};
+use super::paint::contrast;
+use crate::lab::{Rect, Role, Setup};
+use glam::Vec2;
+
+/// For being invisible. A trail and a glow are see-through.
+const FADED: f32 = 150.0;
+/// For being drawn with another call than before.
+const OTHER_KIND: f32 = 100.0;
+/// For having left the court, which matters if there is another ball.
+const OFF_COURT: f32 = 80.0;
+/// For being out of reach of where it was, as after a new serve.
+const FAR: f32 = 60.0;
+/// Until it is known: for being drawn without its role, and taken off for being on the move.
+const NO_ROLE: f32 = 30.0;
+const LIVELY: f32 = 75.0;
+/// For each doubling or halving of its width or height.
+const OTHER_SIZE: f32 = 35.0;
+/// For being where something was in the last picture, as a trail and the scenery are.
+const UNMOVED: f32 = 16.0;
+/// For lying under a figure of another colour, as a shadow does.
+const UNDERNEATH: f32 = 10.0;
+/// For going from black to white.
+const OTHER_COLOR: f32 = 8.0;
+/// For each pixel from where it was heading, and at most.
+const ASTRAY: f32 = 0.2;
+const MOST_ASTRAY: f32 = 6.0;
+
+/// A sprite may be this many times as large as what it stands for.
+const SPRITE_MARGIN: f32 = 2.0;
+/// Two sizes are alike if they differ by less than this many doublings.
+const ALIKE: f32 = 1.0;
+/// Pixels a second that anything may move at without having leapt.
+const USUAL_TOP_SPEED: f32 = 900.0;
+/// A game with a fixed step may move by a step's worth of seconds, however short the frame.
+const FIXED_STEP: f32 = 1.0 / 50.0;
+/// How many of the cheapest figures are compared with one another.
+const FINALISTS: usize = 48;
+
+pub struct Follower {
+    role: Role,
+    /// Where and how large `Setup` has it.
+    start: Rect,
+    court: Rect,
+    /// How it looked when it first moved. Until then this is `None`, because scenery may look the same.
+    look: Option<Figure>,
+    place: Vec2,
+    pub velocity: Vec2,
+    /// What could have been it in the last picture.
+    earlier: Vec<Figure>,
+}
+
+impl Follower {
+    pub fn new(role: Role, setup: &Setup) -> Self {
+        let (start, velocity) =
+            if role == Role::Ball { (setup.ball, setup.ball_velocity) } else { (setup.paddle, Vec2::ZERO) };
+        let court = Rect::new(Vec2::ZERO, setup.court).grown(100.0);
+        Self { role, start, court, look: None, place: start.center(), velocity, earlier: Vec::new() }
+    }
+
+    pub fn is_known(&self) -> bool {
+        self.look.is_some()
+    }
+
+    pub fn find(&mut self, figures: &[Figure], dt: f32) -> Option<Rect> {
+        let mut candidates: Vec<Figure> =
+            figures.iter().copied().filter(|figure| self.could_be(figure)).collect();
+        candidates.extend(figure::groups(figures, self.start.size));
+        let costs =
+            candidates.iter().enumerate().filter_map(|(index, figure)| Some((self.cost(figure, dt)?, index)));
+        let mut finalists: Vec<(f32, usize)> = costs.collect();
+        finalists.sort_by(|a, b| a.0.total_cmp(&b.0));
+        finalists.truncate(FINALISTS);
+
+        let in_full = |&(cost, index): &(f32, usize)| {
+            let figure = candidates[index];
+            let covers = |&(other_cost, other): &(f32, usize)| {
+                let over = &candidates[other];
+                other > index
+                    && other_cost < cost + UNDERNEATH
+                    && over.color != figure.color
+                    && over.rect.overlaps(&figure.rect)
+            };
+            let underneath = if finalists.iter().any(covers) { UNDERNEATH } else { 0.0 };
+            Some((cost + underneath + self.cost_of_its_past(&figure, dt)?, figure))
+        };
+        let found =
+            finalists.iter().filter_map(in_full).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, figure)| figure);
+        if let Some(figure) = found {
+            self.remember(figure, dt);
+        }
+        self.earlier = candidates;
+        found.map(|figure| figure.rect)
+    }
+
+    fn remember(&mut self, figure: Figure, dt: f32) {
+        if self.look.is_none() && !self.is_lively(&figure, dt) {
+            return;
+        }
+        let step = figure.rect.center() - self.place;
+        if self.is_within_reach(&figure, self.place, dt) && step != Vec2::ZERO && dt > 0.0 {
+            self.velocity = (step / dt).clamp_length_max(self.velocity.length() + USUAL_TOP_SPEED);
+        }
+        self.look.get_or_insert(figure).color = figure.color;
+        self.place = figure.rect.center();
+    }
+
+    fn could_be(&self, figure: &Figure) -> bool {
+        let ratio = figure.rect.size / self.start.size;
+        figure.has_role(self.role) || ratio.min_element() > 0.35 && ratio.max_element() < 3.0
+    }
+
+    /// By how many doublings and halvings its size is off.
+    fn size_error(&self, figure: &Figure) -> f32 {
+        let expected = match self.look {
+            Some(look) => look.rect.size,
+            None if figure.kind == Kind::Image => {
+                figure.rect.size.min(self.start.size * SPRITE_MARGIN).max(self.start.size)
+            }
+            None => self.start.size,
+        };
+        (figure.rect.size / expected).log2().abs().element_sum()
+    }
+
+    fn is_within_reach(&self, figure: &Figure, of: Vec2, dt: f32) -> bool {
+        let speed = USUAL_TOP_SPEED.max(1.5 * self.velocity.length());
+        figure.rect.center().distance(of) < speed * dt.max(FIXED_STEP) + self.start.size.min_element()
+    }
+
+    fn is_unmoved(&self, figure: &Figure) -> bool {
+        self.earlier.iter().any(|earlier| earlier.rect.center().abs_diff_eq(figure.rect.center(), 0.002))
+    }
+
+    /// Whether it is about the right size, and has just moved here from near by.
+    fn is_lively(&self, figure: &Figure, dt: f32) -> bool {
+        let was_near = |earlier: &Figure| {
+            earlier.kind == figure.kind && self.is_within_reach(figure, earlier.rect.center(), dt)
+        };
+        let is_fit = self.size_error(figure) < ALIKE
+            || figure.has_role(self.role)
+                && figure.rect.size.min_element() > self.start.size.min_element() / 3.0;
+        is_fit && !self.is_unmoved(figure) && self.earlier.iter().any(was_near)
+    }
+
+    /// The cost of what can be told from the figure alone. `None` if it is out of the question.
+    fn cost(&self, figure: &Figure, dt: f32) -> Option<f32> {
+        let (size_error, center) = (self.size_error(figure), figure.rect.center());
+        let astray = center.distance(self.place + self.velocity * dt);
+        let mut cost =
+            FADED * (1.0 - figure.opacity()) + OTHER_SIZE * size_error + (ASTRAY * astray).min(MOST_ASTRAY);
+        let is_alike = match self.look {
+            Some(look) => {
+                cost += OTHER_COLOR * contrast(look.color, figure.color) / 255.0;
+                cost += if look.kind == figure.kind { 0.0 } else { OTHER_KIND };
+                look.kind == figure.kind && (size_error < ALIKE || figure.has_role(self.role))
+            }
+            None => {
+                cost += if figure.has_role(self.role) { 0.0 } else { NO_ROLE };
+                size_error < ALIKE || figure.has_role(self.role)
+            }
+        };
+        if !self.court.contains(center) {
+            cost += OFF_COURT;
+        }
+        if !self.is_within_reach(figure, self.place, dt) {
+            // Of two that are far, the nearer is a little likelier.
+            cost += is_alike.then_some(FAR + (astray / 100.0).min(MOST_ASTRAY))?;
+        }
+        Some(cost)
+    }
+
+    /// The cost of how the figure compares with the last picture.
+    fn cost_of_its_past(&self, figure: &Figure, dt: f32) -> Option<f32> {
+        match self.look {
+            None if self.role == Role::Ball
+                && self.is_lively(figure, dt)
+                && self.size_error(figure) < ALIKE =>
+            {
+                Some(-LIVELY)
+            }
+            _ if !self.is_unmoved(figure) => Some(0.0),
+            // While it is hidden, it does not become a part of the scenery.
+            Some(look) if look.kind != figure.kind && figure.rect.center() != self.place => None,
+            Some(_) if !self.is_within_reach(figure, self.place, dt) => None,
+            _ => Some(UNMOVED),
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! The colour that a point of a picture would have on the screen, and so what a player can make out.
+
+use crate::engine::window::pixels::{self, Pixels};
+use crate::lab::{Canvas, Color, Rect, Shape};
+use crate::student::submission::Data;
+use glam::{Vec2, Vec3};
+use std::collections::HashMap;
+use std::f32::consts::TAU;
+
+/// Two colours can be told apart if red, green or blue differs by this much, of 255.
+const LEAST_CONTRAST: f32 = 10.0;
+/// The memory that a game's images may take while it is looked at. Past it, an image counts as missing.
+const MOST_BYTES: usize = 64 << 20;
+
+#[derive(Default)]
+pub struct Painter {
+    data: Data,
+    /// `None` for an image that cannot be read.
+    images: HashMap<String, Option<Pixels>>,
+    bytes: usize,
+}
+
+pub fn contrast(first: Color, second: Color) -> f32 {
+    (channels(first) - channels(second)).abs().max_element()
+}
+
+fn channels(color: Color) -> Vec3 {
+    Vec3::new(color.r.into(), color.g.into(), color.b.into())
+}
+
+impl Painter {
+    pub fn new(data: Data) -> Self {
+        Self { data, ..Self::default() }
+    }
+
+    /// Whether the two points can be told apart.
+    pub fn differ(&mut self, picture: &Canvas, first: Vec2, second: Vec2) -> bool {
+        are_distinct(self.color_at(picture, first), self.color_at(picture, second))
+    }
+
+    /// Whether something at `rect` stands out from what is around it.
+    pub fn stands_out(&mut self, picture: &Canvas, rect: Rect) -> bool {
+        const POINTS: usize = 8;
+        let ring = |radius: Vec2| {
+            (0..POINTS).map(move |index| {
+                rect.center() + radius * Vec2::from_angle(TAU * index as f32 / POINTS as f32)
+            })
+        };
+        let margin = rect.size.min_element();
+        let around: Vec<Vec3> =
+            ring(rect.size * 0.7 + margin).map(|point| self.color_at(picture, point)).collect();
+        let inside = ring(rect.size * 0.2).chain(ring(rect.size * 0.45));
+        let distinct = inside
+            .map(|point| self.color_at(picture, point))
+            .filter(|&color| around.iter().filter(|&&other| are_distinct(color, other)).count() > POINTS / 2);
+        distinct.count() >= 2
+    }
+
+    fn color_at(&mut self, picture: &Canvas, point: Vec2) -> Vec3 {
+        let mut seen = channels(picture.background);
+        for shape in &picture.shapes {
+            let paint = match shape {
+                Shape::Box { rect, color, .. } => rect.contains(point).then_some(*color),
+                Shape::Circle { center, radius, color } => {
+                    (center.distance(point) <= *radius).then_some(*color)
+                }
+                Shape::Line { from, to, width, color } => {
+                    let along = (point - from).dot(to - from) / from.distance_squared(*to);
+                    let is_on_it =
+                        (0.0..=1.0).contains(&along) && from.lerp(*to, along).distance(point) <= width / 2.0;
+                    is_on_it.then_some(*color)
+                }
+                Shape::Image { name, rect, angle, color } => {
+                    let place = Vec2::from_angle(-angle).rotate(point - rect.center()) / rect.size + 0.5;
+                    let is_on_it = place.cmpge(Vec2::ZERO).all() && place.cmplt(Vec2::ONE).all();
+                    is_on_it.then(|| self.pixel(name, place, *color))
+                }
+                Shape::Text { .. } => None,
+            };
+            if let Some(paint) = paint {
+                seen = seen.lerp(channels(paint), f32::from(paint.a) / 255.0);
+            }
+        }
+        seen
+    }
+
+    /// The colour of an image at `place`, which runs from 0 to 1 each way.
+    fn pixel(&mut self, name: &str, place: Vec2, tint: Color) -> Color {
+        if !self.images.contains_key(name) {
+            let file = self.data.asset(name).filter(|_| self.bytes < MOST_BYTES);
+            let image = file.and_then(|file| pixels::decode(&file).ok());
+            self.bytes += image.as_ref().map_or(0, |image| image.bytes.len());
+            self.images.insert(name.to_owned(), image);
+        }
+        // A lone `game.rs` comes without its images. One that may be a sprite is taken to show, as the
+        // window's stand-in does, and one that may be a backdrop or a vignette to hide nothing.
+        let Some(Pixels { width, height, bytes }) = &self.images[name] else {
+            let shade = crc32fast::hash(name.as_bytes()).to_le_bytes();
+            return Color { r: shade[0], g: shade[1], b: shade[2], a: tint.a / 2 };
+        };
+        let (x, y) = ((place.x * *width as f32) as i32, (place.y * *height as f32) as i32);
+        let start = 4 * (y.min(height - 1) * width + x.min(width - 1)) as usize;
+        let tinted = |channel: usize, by: u8| (u32::from(bytes[start + channel]) * u32::from(by) / 255) as u8;
+        Color { r: tinted(0, tint.r), g: tinted(1, tint.g), b: tinted(2, tint.b), a: tinted(3, tint.a) }
+    }
+}
+
+fn are_distinct(first: Vec3, second: Vec3) -> bool {
+    (first - second).abs().max_element() >= LEAST_CONTRAST
+}
