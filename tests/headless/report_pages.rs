@@ -89,7 +89,7 @@ fn the_class_page_sorts_and_a_students_page_shows_their_fault_with_all_text_kept
         "outside_references": 0,
         "heading": "<img src=x>zed",
         "printed": markup,
-        "points_on_the_path": 9,
+        "points_on_the_path": 15,
         "expected_marks": 1,
         "fits_the_window": true,
     });

@@ -35,11 +35,7 @@ pub fn moves(player: &mut Player) -> Verdict {
 fn never_flies(trace: &Arc<Trace>) -> Verdict {
     trace.require_no_breakdown()?;
     let expected = "The ball moves by its velocity times dt.";
-    if let Some(frame) = trace.sights.iter().position(|sight| sight.has_lost_its_place) {
-        let saw = format!("In frame {frame} its place was not a number.");
-        let hint = "NaN and infinity come from dividing by zero, or from normalising a zero vector.";
-        return Err(trace.failure(frame, "The ball has a place in every frame.", saw).hinting(hint).into());
-    }
+    trace.require_a_place()?;
     let (Some((_, first)), Some((frame, last))) = (trace.balls().next(), trace.balls().next_back()) else {
         return blocked("No ball can be seen.");
     };
@@ -260,7 +256,7 @@ fn turns_back(meeting: &Meeting) -> Verdict {
     let (trace, name) = (&meeting.trace, meeting.surface.name());
     require_no_leap(meeting)?;
     let (saw, hint) = match meeting.ending {
-        Ending::BrokeDown => return trace.require_no_breakdown(),
+        Ending::BrokeDown => return trace.require_no_breakdown().and(trace.require_a_place()),
         Ending::WentThrough => (
             "It went into the wall and beyond.",
             "Is there a test for this wall, does it use Setup's sizes, and does it reverse the part of the velocity that points into it?",

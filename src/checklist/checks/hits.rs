@@ -38,7 +38,9 @@ fn is_returned(meeting: &Meeting) -> Verdict {
         ),
         // One that shivers was turned, and has `never-stuck` to answer to.
         Ending::Bounced | Ending::Shivered | Ending::Unknown => return Ok(()),
-        Ending::BrokeDown if meeting.gap > behind => return trace.require_no_breakdown(),
+        Ending::BrokeDown if meeting.gap > behind => {
+            return trace.require_no_breakdown().and(trace.require_a_place());
+        }
         Ending::Leapt if meeting.gap > behind / 2.0 => return require_no_leap(meeting),
         Ending::Clung | Ending::Stopped if meeting.gap > behind / 2.0 => (
             format!("It stayed at the paddle, at x = {x:.1}."),
@@ -160,7 +162,9 @@ pub fn paddle_edge(player: &mut Player) -> Verdict {
         let is_a_clip = |meeting: &Meeting| {
             let slant =
                 meeting.trace.velocity_before(meeting.contact() - 1, Trace::GLANCE).unwrap_or_default().y;
-            meeting.overlap_at_contact() > ROUNDING + slant.abs() / 50.0 && !meeting.is_disturbed()
+            // On its way back it runs into its own trail, which does not matter here.
+            let is_disturbed = meeting.trace.is_disturbed(meeting.first, meeting.nearest, Surface::Paddle);
+            meeting.overlap_at_contact() > ROUNDING + slant.abs() / 50.0 && !is_disturbed
         };
         let Some(meeting) = meeting.filter(is_a_clip) else { continue };
         is_returned(&meeting)?;

@@ -75,11 +75,10 @@ fn has_its_size(
     for trace in traces {
         let seen =
             (trace.start..=trace.last()).filter_map(|frame| Some((frame, as_drawn(&trace.sights[frame])?)));
-        // It may swell and shrink, so its middle size is taken.
-        let mut seen: Vec<(usize, Rect)> = seen.collect();
-        seen.sort_by(|a, b| a.1.size.element_product().total_cmp(&b.1.size.element_product()));
-        let Some(&(frame, drawn)) = seen.get(seen.len() / 2) else { continue };
         let given = as_given(&trace.setup);
+        // It may swell and shrink, so it is taken at its nearest to that size.
+        let error = |(_, drawn): &(usize, Rect)| drawn.size.distance(given.size);
+        let Some((frame, drawn)) = seen.min_by(|a, b| error(a).total_cmp(&error(b))) else { continue };
         let scale = drawn.size / given.size;
         let change = scale / *first_scale.get_or_insert(scale) - 1.0;
         let is_near = allowed.contains(&scale.x) && allowed.contains(&scale.y);

@@ -72,6 +72,7 @@ pub enum Ending {
     Clung,
     /// The game ended, or the ball stood still or vanished.
     Stopped,
+    /// The game panicked or hung, or the ball's place turned into NaN.
     BrokeDown,
     /// The run ended before anything could be told.
     Unknown,
@@ -128,8 +129,7 @@ fn follow(trace: &Arc<Trace>, surface: Surface, gaps: &[(usize, f32)]) -> Meetin
         let [(previous, _), (frame, gap)] = [pair[0], pair[1]];
         meeting.last = frame;
         if let Some(last) = leap(trace, previous, frame, velocity.length(), surface) {
-            let ending = if is_at_a_serve(trace, last) { Ending::ServedAgain } else { Ending::Leapt };
-            return Meeting { ending, last, ..meeting };
+            return meeting.leapt_in(last);
         }
         if gap < meeting.gap {
             (meeting.nearest, meeting.gap) = (frame, gap);
@@ -149,9 +149,13 @@ fn follow(trace: &Arc<Trace>, surface: Surface, gaps: &[(usize, f32)]) -> Meetin
             return Meeting { ending: Ending::Clung, ..meeting };
         }
     }
+    // The rest of the run may be too blurred to measure, but a leap still shows.
+    if let Some(last) = leap(trace, meeting.last, trace.last(), velocity.length(), surface) {
+        return meeting.leapt_in(last);
+    }
     let lingered = trace.sights[meeting.last].time - trace.sights[first].time;
     let is_at_rest = trace.stillness() > LONGEST_REST;
-    meeting.ending = if trace.breakdown.is_some() {
+    meeting.ending = if trace.breakdown.is_some() || trace.ball_is_nowhere() {
         Ending::BrokeDown
     } else if is_at_rest
         && surface != Surface::Paddle
@@ -208,6 +212,11 @@ impl Meeting {
 
     fn gap_in(&self, frame: usize) -> Option<f32> {
         self.surface.gap(&self.trace.setup, &self.trace.sights[frame])
+    }
+
+    fn leapt_in(self, last: usize) -> Self {
+        let ending = if is_at_a_serve(&self.trace, last) { Ending::ServedAgain } else { Ending::Leapt };
+        Self { ending, last, ..self }
     }
 
     /// Whether it has gone so far along a wall that, at this velocity, a bounce would have taken it well away.

@@ -82,7 +82,11 @@ pub fn rallies(player: &mut Player) -> Verdict<Vec<Arc<Trace>>> {
 pub fn judge(player: &mut Player, surfaces: &[Surface], judge: impl Fn(&Meeting) -> Verdict) -> Verdict {
     for trace in rallies(player)? {
         for meeting in surfaces.iter().flat_map(|&surface| meeting::meetings(&trace, surface)) {
-            if let (false, Err(Finding::Failed(failure))) = (meeting.is_disturbed(), judge(&meeting)) {
+            let is_blurred =
+                trace.sights[meeting.first - 1..=meeting.last].iter().any(|sight| sight.is_blurred);
+            if let (false, Err(Finding::Failed(failure))) =
+                (is_blurred || meeting.is_disturbed(), judge(&meeting))
+            {
                 return Err(shortest(player, &meeting, &judge)?.unwrap_or(*failure).into());
             }
         }

@@ -108,6 +108,20 @@ impl Trace {
         self.breakdown.as_ref().is_some_and(|fault| fault.method == method)
     }
 
+    pub fn ball_is_nowhere(&self) -> bool {
+        self.sights.last().is_some_and(|sight| sight.ball.is_none() && sight.has_lost_its_place)
+    }
+
+    /// Fails if something was drawn at NaN or at infinity.
+    pub fn require_a_place(self: &Arc<Self>) -> Verdict {
+        let Some(frame) = self.sights.iter().position(|sight| sight.has_lost_its_place) else {
+            return Ok(());
+        };
+        let saw = format!("In frame {frame} its place was not a number: NaN or infinite.");
+        let hint = "NaN and infinity come from dividing by zero, or from normalising a zero vector.";
+        Err(self.failure(frame, "The ball has a place in every frame.", saw).hinting(hint).into())
+    }
+
     /// Fails if the game panicked, hung or crashed.
     pub fn require_no_breakdown(self: &Arc<Self>) -> Verdict {
         let Some(fault) = &self.breakdown else { return Ok(()) };
