@@ -1,7 +1,9 @@
-//! Which checks count, and for how much.
+//! The course's own lab: its rules, which checks count and for how much, and what a person marks.
 
+use super::rules::LabTable;
 use super::{CHECKS, Check, LabRules};
 use crate::support::files;
+use crate::support::moment::Moment;
 use crate::support::toml_file::TomlFile;
 use anyhow::Result;
 use serde::Deserialize;
@@ -15,19 +17,35 @@ pub const DEFAULT: &str = include_str!("../../assets/rubric.toml");
 struct RubricFile {
     drop: Vec<String>,
     points: BTreeMap<String, f64>,
+    lab: LabTable,
+    manual: BTreeMap<String, f64>,
+    /// A date in TOML's own way, or in quotes.
+    deadline: Option<toml::Value>,
+    late_points_per_day: f64,
 }
+
+const MOST_POINTS: f64 = 1000.0;
 
 #[derive(Clone, Debug)]
 pub struct Rubric {
     /// The checks to run, in order, and the points for each.
     pub checks: Vec<(&'static Check, f64)>,
     pub lab: LabRules,
+    /// What a person marks, and the points for each.
+    pub manual: BTreeMap<String, f64>,
+    pub deadline: Option<Moment>,
+    pub late_points_per_day: f64,
 }
 
 impl Default for Rubric {
     fn default() -> Self {
-        let unscored =
-            Self { checks: CHECKS.iter().map(|check| (check, 0.0)).collect(), lab: LabRules::default() };
+        let unscored = Self {
+            checks: CHECKS.iter().map(|check| (check, 0.0)).collect(),
+            lab: LabRules::default(),
+            manual: BTreeMap::new(),
+            deadline: None,
+            late_points_per_day: 0.0,
+        };
         unscored.amended(&TomlFile::new("rubric.toml", DEFAULT)).expect("the default rubric is valid")
     }
 }
@@ -44,7 +62,7 @@ impl Rubric {
         for (id, &points) in &changes.points {
             let key = format!("points.{id}");
             let id = Check::find(id).map_err(|cause| file.error(&key, cause))?.id;
-            file.within(&key, points, 0.0..=1000.0)?;
+            file.within(&key, points, 0.0..=MOST_POINTS)?;
             file.require(!given.contains(&id), &key, format_args!("`{id}` is given twice"))?;
             given.push(id);
             self.checks
@@ -57,6 +75,20 @@ impl Rubric {
             self.checks.retain(|(check, _)| check.id != id);
         }
         file.require(self.max_score() > 0.0, "points", "no check is left that is worth any points")?;
+        self.lab = changes.lab.rules(file)?;
+        for (name, &points) in &changes.manual {
+            let key = format!("manual.{name}");
+            let is_plain = name.starts_with(char::is_alphabetic)
+                && name.chars().all(|letter| letter.is_alphanumeric() || " -_".contains(letter));
+            file.require(is_plain, &key, "this name heads a column, so it needs a letter first, then only letters, digits, spaces, - and _")?;
+            file.within(&key, points, 0.0..=MOST_POINTS)?;
+        }
+        self.manual = changes.manual;
+        self.deadline = changes.deadline.map(|value| deadline(file, &value)).transpose()?;
+        self.late_points_per_day = changes.late_points_per_day;
+        file.within("late_points_per_day", self.late_points_per_day, 0.0..=MOST_POINTS)?;
+        let can_be_late = self.deadline.is_some() || self.late_points_per_day == 0.0;
+        file.require(can_be_late, "late_points_per_day", "`late_points_per_day` needs a `deadline`")?;
         Ok(self)
     }
 
@@ -68,14 +100,31 @@ impl Rubric {
         Ok(self)
     }
 
+    /// What the checks alone are worth.
     pub fn max_score(&self) -> f64 {
         total(self.checks.iter().map(|(_, points)| *points))
     }
 
-    /// The same for any two files that mean the same.
-    pub fn hash(&self) -> String {
-        files::sha256(self.checks.iter().map(|(check, points)| format!("{}={points}", check.id)))
+    /// What the checks and the manual items are worth together.
+    pub fn full_marks(&self) -> f64 {
+        total(self.manual.values().copied().chain([self.max_score()]))
     }
+
+    /// The same for any two rubrics under which the checklist gives the same report.
+    pub fn hash(&self) -> String {
+        let LabRules { frame_ms, max_dt, up, down } = self.lab;
+        let own_rules =
+            (self.lab != LabRules::default()).then(|| format!("{frame_ms} {max_dt} {up:?} {down:?}"));
+        files::sha256(
+            self.checks.iter().map(|(check, points)| format!("{}={points}", check.id)).chain(own_rules),
+        )
+    }
+}
+
+fn deadline(file: &TomlFile, value: &toml::Value) -> Result<Moment> {
+    let written = value.as_str().map_or(value.to_string(), str::to_owned);
+    let cause = "`deadline` must be a date, or a date and a time, such as 2027-01-29T23:59:00-08:00";
+    Moment::read(&written).ok_or_else(|| file.error("deadline", cause))
 }
 
 /// A sum without the specks that binary fractions leave, as in 0.1 + 0.2.

@@ -1,6 +1,6 @@
 //! A report as text for a terminal. The stream that it is written to decides whether colour stays.
 
-use super::{CheckResult, Report, STEPS, Standing, Status};
+use super::{CheckResult, Doubt, Report, STEPS, Standing, Status};
 use crate::support::text::{self, printable};
 use anstyle::{AnsiColor, Style};
 use textwrap::core::display_width;
@@ -15,6 +15,8 @@ pub struct Terminal<'a> {
     pub report: &'a Report,
     /// What follows `pong check` to name this submission, such as " my-pong".
     pub arguments: &'a str,
+    /// What there is to say of the rubric, if anything.
+    pub about_the_rubric: &'a str,
     pub columns: usize,
 }
 
@@ -92,7 +94,13 @@ impl Terminal<'_> {
             }
             let (style, word) = (style(result), result.status.word());
             let opening = format!("{style}{word:<7}{style:#} {:>5}  {:<17} ", result.marks(), result.id);
-            lines.extend(self.row(2, &opening, &result.claim));
+            let says_why = result.status == Status::Blocked && !self.report.failed_to_build();
+            let words = if says_why {
+                format!("{}. {}", result.claim, printable(&result.message))
+            } else {
+                result.claim.clone()
+            };
+            lines.extend(self.row(2, &opening, &words));
             if result.status == Status::Failed
                 && !self.first_to_fix().is_some_and(|first| result.repeats(first))
             {
@@ -144,6 +152,9 @@ impl Terminal<'_> {
             return self.wrap(&words, "", "");
         };
         let mut lines = self.row(0, "Game   ", &text::one_line(report.game.as_deref().unwrap_or_default()));
+        if !self.about_the_rubric.is_empty() {
+            lines.extend(self.row(0, "Rubric ", self.about_the_rubric));
+        }
         if report.checks.len() > 1 {
             let steps = report.steps();
             let boxes: String = steps.iter().map(|&done| if done { "[x]" } else { "[ ]" }).collect();
@@ -153,12 +164,14 @@ impl Terminal<'_> {
             };
             lines.extend(self.row(0, "Steps  ", &format!("{boxes}  {next}")));
         }
-        if report.needs_look && !report.failed_to_build() {
-            lines.extend(self.row(
-                0,
-                "Look   ",
-                &format!("A person should look at this game: {}.", report.doubts()),
-            ));
+        // Unfinished work always lacks some evidence, and its author has the failures to go on.
+        if report.look_reasons.contains(&Doubt::NotSeen)
+            || report.needs_look
+                && !report.checks.iter().any(|result| result.status == Status::Failed && !result.is_note())
+        {
+            let advice =
+                format!("If the game works when you play it, tell your instructor that {}.", report.doubts());
+            lines.extend(self.row(0, "Look   ", &advice));
         }
         let advice =
             self.first_to_fix().map_or(String::new(), |first| format!("  Fix `{}` first.", first.id));

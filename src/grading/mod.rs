@@ -6,6 +6,7 @@ mod canvas;
 mod class;
 mod diagram;
 pub mod gradescope;
+pub mod handout;
 mod output;
 mod pages;
 mod roster;

@@ -1,11 +1,31 @@
 //! `grades.csv`.
 
 use super::Graded;
+use super::roster::letters;
 use crate::checklist::{Rubric, VERSION};
 use crate::support::text;
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use std::collections::HashSet;
 use std::path::Path;
+
+const FIRST_COLUMNS: [&str; 3] = ["student", "score", "max_score"];
+const LAST_COLUMNS: [&str; 10] =
+    ["status", "note", "flag", "late", "canvas_id", "page", "version", "rubric_hash", "source_hash", "game"];
+
+/// Refuses a manual item that would share its column with something else.
+pub fn require_own_columns(rubric: &Rubric) -> Result<()> {
+    let ids = rubric.checks.iter().map(|(check, _)| check.id);
+    let mut taken: Vec<String> =
+        FIRST_COLUMNS.into_iter().chain(ids).chain(LAST_COLUMNS).map(letters).collect();
+    for item in rubric.manual.keys() {
+        ensure!(
+            !taken.contains(&letters(item)),
+            "the rubric's manual item `{item}` has the name of another column of grades.csv. Rename it"
+        );
+        taken.push(letters(item));
+    }
+    Ok(())
+}
 
 pub fn grades(class: &[Graded], rubric: &Rubric) -> Result<String> {
     // Without the byte order mark, Excel garbles accented names.
@@ -13,19 +33,7 @@ pub fn grades(class: &[Graded], rubric: &Rubric) -> Result<String> {
         .terminator(csv::Terminator::CRLF)
         .from_writer("\u{feff}".as_bytes().to_vec());
     let ids = rubric.checks.iter().map(|(check, _)| check.id);
-    let extras = [
-        "status",
-        "note",
-        "flag",
-        "late",
-        "canvas_id",
-        "page",
-        "version",
-        "rubric_hash",
-        "source_hash",
-        "game",
-    ];
-    csv.write_record(["student", "score", "max_score"].into_iter().chain(ids).chain(extras))?;
+    csv.write_record(FIRST_COLUMNS.into_iter().chain(ids).chain(LAST_COLUMNS))?;
 
     let (max_score, rubric_hash) = (rubric.max_score(), rubric.hash());
     for graded in class {

@@ -3,6 +3,7 @@
 use super::toolchain::output;
 use crate::support::files;
 use anyhow::{Result, bail, ensure};
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -63,17 +64,22 @@ const LOCK: &str = include_str!("../../assets/starter/versions.lock");
 const NAME: &str = "my-pong";
 const STANDS_ALONE: &str = include_str!("../../assets/starter/workspace.toml");
 
-/// Writes the project, or nothing at all if one of its files is there already.
-pub fn create(folder: &Path) -> Result<()> {
+/// The project's text files, by their paths.
+pub type Texts = BTreeMap<&'static str, String>;
+
+/// Writes the project, or nothing at all if one of its files is there already. A course can `adapt` it first.
+pub fn create(folder: &Path, adapt: impl FnOnce(&mut Texts)) -> Result<()> {
     let whole_path = files::resolved(folder)?;
     let name = package_name(&whole_path);
-    let (manifest, lock) = (MANIFEST.replace(NAME, &name), LOCK.replace(NAME, &name));
-    let main = MAIN.replace(BORROWED, OWN);
-    let made =
-        [("Cargo.toml", manifest.as_str()), ("Cargo.lock", lock.as_str()), ("src/main.rs", main.as_str())];
-    let texts =
-        made.iter().chain(PROJECT).chain(LAB).chain(WINDOW).map(|&(name, text)| (name, text.as_bytes()));
-    let all: Vec<(&str, &[u8])> = texts.chain(MEDIA.iter().copied()).collect();
+    let manifest = MANIFEST.replace(NAME, &name);
+    let mut texts: Texts =
+        [PROJECT, LAB, WINDOW].concat().into_iter().map(|(name, text)| (name, text.to_owned())).collect();
+    texts.insert("Cargo.toml", manifest.clone());
+    texts.insert("Cargo.lock", LOCK.replace(NAME, &name));
+    texts.insert("src/main.rs", MAIN.replace(BORROWED, OWN));
+    adapt(&mut texts);
+    let all: Vec<(&str, &[u8])> =
+        texts.iter().map(|(name, text)| (*name, text.as_bytes())).chain(MEDIA.iter().copied()).collect();
     for (name, _) in &all {
         let path = folder.join(name);
         let free = path.symlink_metadata().is_err();

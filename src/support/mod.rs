@@ -5,6 +5,7 @@
 pub mod files;
 pub mod folders;
 pub mod interrupt;
+pub mod moment;
 pub mod text;
 pub mod toml_file;
 pub mod watch;

@@ -12,6 +12,7 @@ mod check_command;
 mod checklist;
 #[cfg(target_os = "linux")]
 mod confinement;
+mod courses_lab;
 mod extras;
 mod finding_the_game;
 mod grade_command;

@@ -8,7 +8,7 @@ use textwrap::core::display_width;
 fn watch_keeps_the_first_error_and_the_score_on_the_screen() {
     let report = check(&solution(&[(MOVE_BALL, "\nfirst_slip();\n"), (PUSH_OUT, "\nsecond_slip();\n")]));
     for (columns, rows) in [(80, 22), (50, 12)] {
-        let text = Terminal { report: &report, arguments: "", columns }.brief(rows);
+        let text = Terminal { report: &report, arguments: "", about_the_rubric: "", columns }.brief(rows);
         let height: usize = text.lines().map(|line| display_width(line).div_ceil(columns).max(1)).sum();
         assert!(height <= rows, "{text}");
         assert!(
@@ -22,7 +22,7 @@ fn watch_keeps_the_first_error_and_the_score_on_the_screen() {
 fn text_wraps_at_the_terminals_width() {
     let report = check(&after_step(4));
     for columns in [60, 80, 100] {
-        let text = Terminal { report: &report, arguments: "", columns }.full();
+        let text = Terminal { report: &report, arguments: "", about_the_rubric: "", columns }.full();
         let widest = text.lines().map(display_width).max().unwrap();
         assert!((columns - 5..=columns).contains(&widest), "{widest} of {columns}:\n{text}");
     }

@@ -71,8 +71,8 @@ pub enum Command {
         files: Vec<PathBuf>,
     },
     /// Make a project in which to do the lab
-    #[command(after_help = "Example:\n  pong new my-pong")]
-    New { dir: PathBuf },
+    #[command(after_help = "Examples:\n  pong new my-pong\n  pong new handout --rubric rubric.toml")]
+    New(NewArgs),
     /// Run the lab's checklist on a game
     #[command(after_help = "Examples:\n  pong check --watch\n  pong check my-pong --show wall-bounce")]
     Check(CheckArgs),
@@ -126,6 +126,17 @@ pub struct ReplayArgs {
 }
 
 #[derive(Args)]
+pub struct NewArgs {
+    pub dir: PathBuf,
+    /// Make a course's handout, whose assignment and checks follow this rubric
+    #[arg(long, value_name = "FILE")]
+    pub rubric: Option<PathBuf>,
+    /// The course's copy of Pong Lab; adds a workflow that shows the checklist on every push
+    #[arg(long, value_name = "URL")]
+    pub repo: Option<String>,
+}
+
+#[derive(Args)]
 pub struct CheckArgs {
     /// A project's folder, a zip of one, or a game.rs
     #[arg(default_value = ".")]
@@ -175,7 +186,7 @@ pub struct GradeArgs {
 
 #[derive(Args)]
 pub struct MarkingArgs {
-    /// Change points, score notes or drop checks; `pong copy rubric FILE` makes one
+    /// The course's rules and points; `pong copy rubric FILE` makes one
     #[arg(long, value_name = "FILE")]
     pub rubric: Option<PathBuf>,
     /// Run students' code with all your own rights

@@ -5,7 +5,7 @@ use super::{Exit, quoted, windowed};
 use crate::app::Viewer;
 use crate::app::launch::assets_of;
 use crate::checklist::{Checker, Film, Report, Rubric, Standing, Terminal};
-use crate::grading::gradescope;
+use crate::grading::{gradescope, handout};
 use crate::student::Toolchain;
 use crate::student::sandbox::Sandbox;
 use crate::student::submission::Source;
@@ -13,7 +13,7 @@ use crate::support::interrupt;
 use crate::support::watch::Watch;
 use anyhow::{Context, Result};
 use std::io::{IsTerminal, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 /// Columns and rows, where the output goes to no terminal.
@@ -21,13 +21,13 @@ const PLAIN_SIZE: (usize, usize) = (100, usize::MAX);
 const CLEAR_SCREEN: &str = "\x1b[2J\x1b[H";
 
 pub fn check(args: &CheckArgs, window: &WindowArgs) -> Result<Exit> {
-    let mut rubric = Rubric::load(args.marking.rubric.as_deref())?;
+    let mut rubric = Rubric::load(args.marking.rubric.clone().or(handouts_rubric(args)).as_deref())?;
     if let Some(id) = args.only.as_ref().or(args.show.as_ref()) {
         rubric = rubric.only(id)?;
     }
     let found = Source::load(&args.path);
     let (report, checker) = examine(args, &rubric, &found);
-    print(args, &report)?;
+    print(args, &rubric, &report)?;
     let exit = match report.standing {
         Standing::Graded if report.holds() => Exit::Success,
         Standing::Graded | Standing::NotGraded if args.path.exists() => Exit::DidNotHold,
@@ -41,6 +41,12 @@ pub fn check(args: &CheckArgs, window: &WindowArgs) -> Result<Exit> {
         watch(args, &rubric, found.map_err(|error| format!("{error:#}")))?;
     }
     Ok(exit)
+}
+
+/// The course's rubric, if it came with the project and no other is given. A score that counts never uses it.
+fn handouts_rubric(args: &CheckArgs) -> Option<PathBuf> {
+    let counts = args.format == Format::Gradescope || args.as_user.is_some();
+    handout::rubric_for(&args.path).filter(|_| args.marking.rubric.is_none() && !counts)
 }
 
 fn examine<'a>(
@@ -60,8 +66,19 @@ fn examine<'a>(
     }
 }
 
-fn print(args: &CheckArgs, report: &Report) -> Result<()> {
+fn print(args: &CheckArgs, rubric: &Rubric, report: &Report) -> Result<()> {
     interrupt::check()?;
+    let mut about_the_rubric = Vec::new();
+    if handouts_rubric(args).is_some() {
+        about_the_rubric.push("The course's, from the project's rubric.toml.".to_owned());
+    }
+    for (item, points) in &rubric.manual {
+        about_the_rubric.push(format!("A person marks {item}, for {points} more."));
+    }
+    let about_the_rubric = &about_the_rubric.join(" ");
+    if args.format == Format::Json && !about_the_rubric.is_empty() {
+        _ = writeln!(std::io::stderr(), "Rubric: {about_the_rubric}");
+    }
     match args.format {
         Format::Json => return say!("{}", serde_json::to_string(report)?),
         Format::Gradescope => return say!("{}", gradescope::results(report)),
@@ -70,7 +87,7 @@ fn print(args: &CheckArgs, report: &Report) -> Result<()> {
     let arguments =
         if args.path == Path::new(".") { String::new() } else { format!(" {}", quoted(&args.path)) };
     let (columns, rows) = terminal_size();
-    let terminal = Terminal { report, arguments: &arguments, columns };
+    let terminal = Terminal { report, arguments: &arguments, about_the_rubric, columns };
     if !args.watch {
         return writeln!(anstream::stdout(), "{}", terminal.full()).context("cannot print");
     }
@@ -101,7 +118,7 @@ fn watch(args: &CheckArgs, rubric: &Rubric, known: Result<Source, String>) -> Re
                 replace_screen("Saved. Checking again...")?;
             }
             let newest = saves.changes.try_iter().last().unwrap_or(saved);
-            print(args, &examine(args, rubric, &newest.map_err(anyhow::Error::msg)).0)?;
+            print(args, rubric, &examine(args, rubric, &newest.map_err(anyhow::Error::msg)).0)?;
         }
     }
     Ok(())

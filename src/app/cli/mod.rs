@@ -16,10 +16,10 @@ mod levels;
 mod play;
 mod windowed;
 
-use crate::student::starter;
+use crate::grading::handout;
 use crate::support::{interrupt, text};
 use anyhow::Result;
-use args::{Cli, Command};
+use args::{Cli, Command, NewArgs};
 use clap::{CommandFactory, FromArgMatches};
 use std::io::{self, Write};
 use std::path::Path;
@@ -73,7 +73,7 @@ fn run(Cli { command, window }: Cli) -> Result<Exit> {
         Some(Command::Replay(args)) => return play::replay(&args, &window),
         Some(Command::Levels { files }) if files.is_empty() => levels::list()?,
         Some(Command::Levels { files }) => return levels::explain(&files),
-        Some(Command::New { dir }) => new(&dir)?,
+        Some(Command::New(args)) => new(&args)?,
         Some(Command::Check(args)) => return check::check(&args, &window),
         Some(Command::Grade(args)) => return grade::grade(&args),
         Some(Command::Copy { name, file }) => levels::copy(&name, &file)?,
@@ -86,8 +86,9 @@ fn run(Cli { command, window }: Cli) -> Result<Exit> {
     Ok(Exit::Success)
 }
 
-fn new(folder: &Path) -> Result<()> {
-    starter::create(folder)?;
+fn new(args: &NewArgs) -> Result<()> {
+    let folder = &args.dir;
+    handout::create(folder, args.rubric.as_deref(), args.repo.as_deref())?;
     say!("Made {}. Read ASSIGNMENT.md there, and write src/game.rs. Next:\n", folder.display())?;
     say!(
         "  cd {}\n  pong play            # your game, restarted on every save\n  pong check --watch   # the checklist\n  cargo run            # the same game, as a program of your own",

@@ -135,8 +135,8 @@ fn why_dt_is_wrong(player: &mut Player, frames: &[(usize, FrameTimes)]) -> Verdi
         frames.iter().all(|(_, times)| (times.dt - expected(times)).abs() <= WHOLE_MS)
     };
     Ok(if always(&|_| 0.0) {
-        "dt is zero. A frame is less than a second, so whole numbers lose all of it: use `as_secs_f32`, not `as_secs` \
-         or a division of integers."
+        "dt is zero. Do you return what you measure? If so, mind that whole numbers lose all of a frame: use \
+         `as_secs_f32`, not `as_secs` or a division of integers."
     } else if frames.iter().all(|(_, times)| times.dt > 500.0 * times.lasted().min(cap)) {
         "dt is about a thousand times too large. It is in seconds, and `as_millis` gives milliseconds."
     } else if always(&|_| cap) && stalled(player)?.frames[2].1.dt > cap + CAP_SLACK {

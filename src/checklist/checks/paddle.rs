@@ -42,7 +42,7 @@ fn travel(trace: &Arc<Trace>, from: f32, to: f32) -> Verdict<f32> {
 
 /// A failure at a moment of play, which marks where the paddle should be: `by` pixels on from an earlier moment.
 fn failure(trace: &Arc<Trace>, [from, to]: [f32; 2], by: f32, expected: String) -> Verdict<Failure> {
-    let saw = format!("In {:.2} s it {}.", to - from, movement(travel(trace, from, to)?));
+    let saw = format!("From {from:.2} s to {to:.2} s it {}.", movement(travel(trace, from, to)?));
     let [from, to] = [from, to].map(|seconds| trace.frame_at(seconds).unwrap_or_default());
     let place = trace.sights[from].paddle.unwrap_or(trace.setup.paddle).moved(Vec2::Y * by);
     Ok(trace.failure(to, expected, saw).marking(place))

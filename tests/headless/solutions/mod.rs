@@ -42,11 +42,13 @@ pub fn solution(edits: Edits) -> String {
 pub static TOOLCHAIN: LazyLock<Toolchain> = LazyLock::new(|| Toolchain::prepare(&cache(), &|_| {}).unwrap());
 
 pub fn check(game: &str) -> Report {
+    check_under(game, &Rubric::default())
+}
+
+pub fn check_under(game: &str, rubric: &Rubric) -> Report {
     let files = [(GAME.to_owned(), game.to_owned())].into();
     let source = Source { files, ..Source::starter() };
-    Checker::build(&TOOLCHAIN, &source, Sandbox::confined().unwrap_or_default())
-        .unwrap()
-        .report(&Rubric::default())
+    Checker::build(&TOOLCHAIN, &source, Sandbox::confined().unwrap_or_default()).unwrap().report(rubric)
 }
 
 /// Every check that did not pass, but for the README, with its message.
