@@ -94,6 +94,12 @@ pub fn grade() {
     at_most("each of 300 / each of 30, with a tenth for noise", large / small / 10.0, 1.1);
     at_most("the grader's memory, MB", peak, 200.0);
 
+    desk.write("large-out/adjustments.csv", "student,adjust\nstudent-7,-5");
+    let again = time(desk.command(&["grade", "large", "--out", "large-out"]));
+    println!("  the 300 again, after an adjustment, {again:.1} s");
+    at_most("a regrade / the first run", again / large, 0.05);
+    pages(&desk);
+
     // It is first in the queue. If it held up the others, their times and its own would add up.
     let hangs = edit(MODEL, "self.move_ball(dt);", "loop {}");
     desk.write("alone/a-hang.rs", &hangs);
@@ -101,4 +107,24 @@ pub fn grade() {
     let ((_, alone), (_, mixed)) = (class("alone", 0), class("mixed", 30));
     println!("  a submission that always hangs {alone:.1} s, with 30 others {mixed:.1} s");
     at_most("together / one after the other", mixed / (alone + small), 0.9);
+}
+
+/// Chromium's own start is measured on an empty page, and taken off.
+fn pages(desk: &Desk) {
+    desk.write("empty.html", "");
+    let open = |page: &str| {
+        let screenshot = format!("--screenshot={}", desk.path("page.png").display());
+        let arguments =
+            ["--headless", "--no-sandbox", "--disable-gpu", "--window-size=1280,2400", &screenshot, page];
+        median((0..5).map(|_| time(tool(desk, "chromium", &arguments))).collect::<Vec<_>>())
+    };
+    let (empty, class) = (open("empty.html"), open("large-out/index.html"));
+    println!("  Chromium shows an empty page in {empty:.2} s, and the class of 300 in {class:.2} s");
+    at_most("opening the class page, s", class - empty, 2.0);
+    let sizes = desk
+        .path("large-out/students")
+        .read_dir()
+        .unwrap()
+        .map(|page| page.unwrap().metadata().unwrap().len());
+    at_most("the largest student's page, MB", sizes.max().unwrap() as f64 / 1e6, 1.0);
 }

@@ -124,6 +124,11 @@ impl<'a> Checker<'a> {
         Some((trace.story.clone(), player.film(trace, trace.last(), 1)?))
     }
 
+    /// The game as a person would show it off: its opening, a rally and the loss.
+    pub fn showing(&mut self) -> Option<Film> {
+        play::rally::showing(self.player.as_mut()?)
+    }
+
     fn run(&mut self, check: &Check, rules: LabRules, first: bool) -> Verdict {
         match (&check.test, &self.subject, self.source) {
             (Test::Files(test), _, Some(source)) => test(source),

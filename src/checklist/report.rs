@@ -3,12 +3,12 @@
 use super::{Check, Doubt, Failure, FaultFrame, Finding, LabRules, Rubric, STEPS, Verdict, rubric};
 use crate::student::submission::Source;
 use crate::student::submission::tree::NoScratchSpace;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
     Passed,
@@ -118,24 +118,21 @@ impl CheckResult {
 }
 
 /// What became of a submission, from best to worst.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(into = "&str")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Standing {
+    #[serde(rename = "graded")]
     Graded,
     /// There was no game, or more than one, or it was past a limit. A person has to look.
+    #[default]
+    #[serde(rename = "not graded")]
     NotGraded,
+    #[serde(rename = "grader error")]
     GraderError,
 }
 
 impl Standing {
     pub fn words(self) -> &'static str {
         ["graded", "not graded", "grader error"][self as usize]
-    }
-}
-
-impl From<Standing> for &str {
-    fn from(standing: Standing) -> Self {
-        standing.words()
     }
 }
 

@@ -1,198 +1,237 @@
 //! `pong grade`: from a class's submissions to grades and feedback.
 //!
-//! Start with `class.rs`, which sorts the files into students, then read [`Grader`] below.
+//! Start with [`Grader`] below. `collect/` sorts the files into students, `examine.rs` runs one game,
+//! `mark.rs` adds up a score, and `pages/`, `sheet.rs`, `gradebook/` and `feedback.rs` write the results.
 
-mod canvas;
-mod class;
-mod diagram;
+mod adjustments;
+mod collect;
+mod copies;
+mod examine;
+mod feedback;
+mod gradebook;
+mod graded;
 pub mod gradescope;
 pub mod handout;
+mod mark;
+mod old_results;
 mod output;
 mod pages;
-mod roster;
+mod records;
 mod sheet;
-mod written;
+mod table;
 
-pub use canvas::Import;
-pub use class::{Class, Student, discover};
+pub use collect::{Class, Service, Student, Submission, discover};
+pub use copies::{Work, likeness};
+pub use examine::Freshness;
+pub use gradebook::{Import, Roster};
+pub use graded::Graded;
 pub use output::Output;
-pub use roster::Roster;
+pub use sheet::require_own_columns;
 
-use crate::checklist::{self, CheckResult, Report, Rubric, Standing, Status};
+use crate::checklist::{Rubric, Standing};
 use crate::student::Toolchain;
 use crate::student::sandbox::Sandbox;
-use crate::student::submission::Lookalike;
-use crate::support::{interrupt, text};
+use crate::support::interrupt;
+use adjustments::{Adjustment, Adjustments};
 use anyhow::{Result, bail};
+use gradebook::{Matches, Person, WrittenScores};
+use mark::Mark;
 use rayon::prelude::*;
-use std::collections::{HashMap, HashSet};
+use records::{Enrolment, Entrant, Record};
 use std::path::PathBuf;
-use written::WrittenScores;
 
 /// The folder for the students' own pages, within the results folder.
 const PAGES: &str = "students";
-
-/// What is kept of a submission once its page is written. It is small, so a class of any size fits.
-pub struct Graded {
-    pub student: Student,
-    /// Their name, with their Canvas ID if a classmate has the same one.
-    pub label: String,
-    /// Their page, within the results folder.
-    pub page: String,
-    pub standing: Standing,
-    pub score: Option<f64>,
-    /// Why there is no score, or that the game did not build.
-    pub note: String,
-    /// Why a person should look at the game, or nothing.
-    pub doubts: String,
-    pub flag: Option<&'static str>,
-    /// The file that was taken for their game.
-    pub game: Option<String>,
-    pub source_hash: Option<String>,
-    /// In the rubric's order, or empty if nothing was run.
-    pub checks: Vec<CheckResult>,
-}
-
-impl Graded {
-    fn has_failures(&self) -> bool {
-        self.checks.iter().any(|result| result.status == Status::Failed)
-    }
-
-    /// The scored checks that failed.
-    fn failed(&self) -> Vec<&'static str> {
-        let failed = self.checks.iter().filter(|result| result.status == Status::Failed && !result.is_note());
-        failed.map(|result| result.id).collect()
-    }
-
-    fn remarks(&self) -> String {
-        let note = Some(self.note.as_str()).filter(|note| !note.is_empty());
-        [self.student.late.then_some("late"), self.flag, note]
-            .into_iter()
-            .flatten()
-            .collect::<Vec<_>>()
-            .join("; ")
-    }
-}
-
-pub struct Published {
-    pub import: Option<Import>,
-    /// Where earlier work is kept that would otherwise have been lost.
-    pub kept: Vec<PathBuf>,
-}
 
 pub struct Grader<'a> {
     pub toolchain: &'a Toolchain,
     pub sandbox: Sandbox,
     pub rubric: &'a Rubric,
+    pub roster: Option<&'a Roster>,
     pub output: &'a Output,
+    /// The folder or zip that is being graded.
+    pub origin: &'a str,
+    /// Whether to run every game again, and keep no earlier student.
+    pub fresh: bool,
 }
 
+pub struct Published {
+    pub class: Vec<Graded>,
+    pub import: Option<Import>,
+    /// What the instructor should know about the run as a whole.
+    pub remarks: Vec<String>,
+    /// Rows of `adjustments.csv` that could not be used.
+    pub orphans: Vec<String>,
+    /// Where earlier work is kept that would otherwise have been lost.
+    pub kept: Vec<PathBuf>,
+}
+
+/// A record that is up to date, and the hash of the source that the instructor last saw.
+type Current = (Record, Freshness, Option<String>);
+
 impl Grader<'_> {
-    /// Grades on every core, and stages each student's page. `done` is called after each.
-    pub fn grade_all(&self, students: &[Student], done: &(dyn Fn() + Sync)) -> Result<Vec<Graded>> {
-        let mut taken = HashSet::new();
-        let mut namesakes: HashMap<&str, usize> = HashMap::new();
-        for student in students {
-            *namesakes.entry(&student.name).or_default() += 1;
+    /// Grades on every core, and calls `done` after each submission. Nothing is in place before the end.
+    pub fn grade(&self, submissions: Vec<Submission>, done: &(dyn Fn() + Sync)) -> Result<Published> {
+        let Enrolment { mut entrants, dropped } =
+            records::enrol(submissions, self.origin, records::read(self.output), self.fresh);
+        let labels: Vec<String> = entrants.iter().map(|entrant| entrant.record.label.clone()).collect();
+        let labels: Vec<&str> = labels.iter().map(String::as_str).collect();
+        let read_adjustments =
+            || Adjustments::read(&self.output.path(adjustments::FILE), self.rubric, &labels);
+
+        let adjustments = read_adjustments()?;
+        self.settle(&mut entrants, &adjustments)?;
+        let current = self.examine_all(entrants, &adjustments, done)?;
+
+        // The instructor may have gone on marking meanwhile.
+        let adjustments = read_adjustments()?;
+        let students: Vec<&Student> = current.iter().map(|(record, ..)| &record.student).collect();
+        let matches = self.roster.map(|roster| Matches::new(roster, &students));
+        let mut class = Vec::new();
+        for (index, current) in current.into_iter().enumerate() {
+            let person = matches.as_ref().and_then(|matches| matches.each[index].clone().ok());
+            class.push(self.graded(current, adjustments.of(index), person)?);
         }
-        let blanks =
-            students.iter().map(|student| blank(student, namesakes[student.name.as_str()], &mut taken));
-        // The bridge hands out one at a time, so nobody queues behind a submission that hangs.
-        let graded = blanks
-            .enumerate()
-            .par_bridge()
-            .map(|(index, blank)| Ok((index, self.grade(blank).inspect(|_| done())?)));
-        let mut graded: Vec<(usize, Graded)> = graded.collect::<Result<_>>()?;
-        graded.sort_by_key(|(index, _)| *index);
-        Ok(graded.into_iter().map(|(_, graded)| graded).collect())
+        copies::flag(&mut class);
+        let loses_a_score = self.loses_a_score(&class)?;
+
+        let mut written = WrittenScores::read(self.output);
+        let import = self
+            .roster
+            .zip(matches)
+            .map(|(roster, matches)| Import::new(roster, &class, &matches, &mut written))
+            .transpose()?;
+        let mut remarks = self.stage(&class, import.as_ref())?;
+        if !dropped.is_empty() {
+            remarks.push(format!("No longer in the class: {}.", dropped.join(", ")));
+        }
+        interrupt::check()?;
+        adjustments.complete(self.rubric, &labels)?;
+        written.save(self.output)?;
+        Ok(Published {
+            kept: self.output.publish(loses_a_score)?,
+            class,
+            import,
+            remarks,
+            orphans: adjustments.orphans,
+        })
     }
 
-    /// Adds the files about the whole class, and moves everything into place.
-    pub fn publish(&self, class: &[Graded], roster: Option<&Roster>) -> Result<Published> {
+    /// Finds which work counts and when it came. Whatever can refuse the run does so here, before the long part.
+    fn settle(&self, entrants: &mut [Entrant], adjustments: &Adjustments) -> Result<()> {
+        entrants.par_iter_mut().enumerate().try_for_each(|(index, entrant)| {
+            let Some(submission) = &mut entrant.submission else { return Ok(()) };
+            submission
+                .settle(&adjustments.of(index).game)
+                .map_err(|cause| adjustments.error_in_game(index, cause))?;
+            if self.rubric.deadline.is_some() {
+                submission.date_by_commit();
+            }
+            mark::days_late(&submission.student, self.rubric).map(drop)
+        })
+    }
+
+    fn examine_all(
+        &self,
+        entrants: Vec<Entrant>,
+        adjustments: &Adjustments,
+        done: &(dyn Fn() + Sync),
+    ) -> Result<Vec<Current>> {
+        // The bridge hands out one at a time, so nobody queues behind a submission that hangs.
+        let examined = entrants.into_iter().enumerate().par_bridge().map(|(index, entrant)| {
+            let (game, is_given) = (adjustments.of(index).game, entrant.submission.is_some());
+            // Whoever chose another file has looked at that one.
+            let last_seen =
+                entrant.record.examined.source_hash.clone().filter(|_| entrant.record.game_cell == game);
+            let (record, freshness) = self.examine(entrant, &game)?;
+            is_given.then(done);
+            Ok((index, (record, freshness, last_seen)))
+        });
+        let mut examined: Vec<(usize, Current)> = examined.collect::<Result<_>>()?;
+        examined.sort_by_key(|(index, _)| *index);
+        Ok(examined.into_iter().map(|(_, current)| current).collect())
+    }
+
+    fn graded(&self, current: Current, adjustment: Adjustment, person: Option<&Person>) -> Result<Graded> {
+        let (mut record, freshness, last_seen) = current;
+        let source_hash = record.examined.source_hash.clone();
+        record.adjusted_for = match (record.adjusted_for.take(), adjustment.hash()) {
+            (Some((then, source)), Some(now)) if then == now => Some((then, source.or(source_hash.clone()))),
+            (_, now) => now.map(|now| (now, last_seen.or(source_hash.clone()))),
+        };
+        if record.student.service == Some(Service::Moodle) {
+            record.student.handed_in =
+                person.and_then(|person| person.handed_in).or(record.student.handed_in);
+        }
+        let checklist = record.examined.score.filter(|_| record.examined.rubric_hash == self.rubric.hash());
+        let mark = Mark::new(checklist, adjustment, &record.student, self.rubric)?;
+
+        let may_be_late = record.student.marked_late || record.student.service != Some(Service::Canvas);
+        let concerns = [
+            (!record.examined.doubts.is_empty(), record.examined.doubts.as_str()),
+            (
+                record.adjusted_for.as_ref().is_some_and(|(_, source)| *source != source_hash),
+                "the code has changed since its row in adjustments.csv was written",
+            ),
+            (
+                checklist.is_none() && mark.adjustment.points != 0.0,
+                "there is no score to add its adjustment to",
+            ),
+            (
+                record.game_cell != mark.adjustment.game,
+                "its `game` cell takes effect when the submission is given again",
+            ),
+            (
+                self.rubric.late_points_per_day > 0.0 && mark.days_late.is_none() && may_be_late,
+                "the time of handing in is not known, so no late points were taken",
+            ),
+        ];
+        let concerns =
+            concerns.iter().filter(|(holds, _)| *holds).map(|(_, words)| words.to_string()).collect();
+        let name = person
+            .map(|person| person.name.clone())
+            .filter(|name| !name.is_empty())
+            .unwrap_or(record.label.clone());
+        let section = record
+            .student
+            .section
+            .clone()
+            .or(person.map(|person| person.section.clone()))
+            .unwrap_or_default();
+        Ok(Graded { record, freshness, name, section, mark, concerns, resembles: Vec::new() })
+    }
+
+    /// Whether someone who had a score has none now. If that is the grader's fault, the run is refused.
+    fn loses_a_score(&self, class: &[Graded]) -> Result<bool> {
         let had_a_score = sheet::students_with_a_score(&self.output.path("grades.csv"));
-        let blanked: Vec<&Graded> = class
-            .iter()
-            .filter(|graded| graded.score.is_none() && had_a_score.contains(&sheet::as_text(&graded.label)))
-            .collect();
-        if let Some(graded) = blanked.iter().find(|graded| graded.standing == Standing::GraderError) {
+        let has_lost = |graded: &&Graded| {
+            graded.mark.checklist.is_none() && had_a_score.contains(&table::as_text(&graded.record.label))
+        };
+        if let Some(graded) =
+            class.iter().filter(has_lost).find(|graded| graded.standing() == Standing::GraderError)
+        {
             bail!(
                 "the grader failed on {}, who already has a score, so the earlier results stay as they are. \
                  Mend the cause, or choose another --out. It was: {}",
-                graded.label,
-                graded.note
+                graded.record.label,
+                graded.note()
             );
         }
-
-        let mut written = WrittenScores::read(self.output);
-        let import = roster.map(|roster| Import::new(roster, class, &mut written)).transpose()?;
-        if let Some(import) = &import {
-            self.output.stage("canvas.csv", &import.csv)?;
-        }
-        self.output.stage("grades.csv", &sheet::grades(class, self.rubric)?)?;
-        self.output.stage("index.html", &pages::class(class, self.rubric, import.as_ref())?)?;
-        interrupt::check()?;
-        written.save(self.output)?;
-        Ok(Published { kept: self.output.publish(!blanked.is_empty())?, import })
+        Ok(class.iter().any(|graded| has_lost(&graded)))
     }
 
-    fn grade(&self, mut graded: Graded) -> Result<Graded> {
-        let found = graded.student.source();
-        let report = match &found {
-            Ok(source) => checklist::check(self.toolchain, source, self.sandbox, self.rubric),
-            Err(cause) => Report::without_a_game(cause, self.rubric),
-        };
-        interrupt::check()?;
-        let source = found.ok();
-        let unbuilt = report.failed_to_build().then(|| "it does not build".to_owned());
-        graded.note = report.reason.clone().or(unbuilt).unwrap_or_default();
-        graded.doubts = report.doubts();
-        (graded.standing, graded.score) = (report.standing, report.score);
-        (graded.game, graded.source_hash) = (report.game.clone(), report.source_hash.clone());
-        if let Some(source) = &source {
-            graded.flag = Lookalike::of(source).map(Lookalike::words);
-            let bare = |result: &CheckResult| CheckResult {
-                message: String::new(),
-                failure: None,
-                claim: String::new(),
-                ..*result
-            };
-            graded.checks = report.checks.iter().map(bare).collect();
+    /// Returns any remarks.
+    fn stage(&self, class: &[Graded], import: Option<&Import>) -> Result<Vec<String>> {
+        class.par_iter().try_for_each(|graded| {
+            let findings = self.output.read_staged(&graded.record.findings_file())?;
+            self.output.stage(&graded.record.page(), pages::student(graded, &findings, self.rubric)?)?;
+            graded.record.stage(self.output)
+        })?;
+        if let Some(import) = import {
+            self.output.stage(import.file, &import.csv)?;
         }
-        graded.note = text::one_line(&text::shortened(&graded.note, 600));
-        self.output.stage(&graded.page, &pages::student(&graded, source.as_ref(), &report, self.rubric)?)?;
-        Ok(graded)
-    }
-}
-
-/// A student's entry before grading, with a page name that is safe and not yet `taken`.
-fn blank(student: &Student, namesakes: usize, taken: &mut HashSet<String>) -> Graded {
-    let label = match &student.canvas_id {
-        Some(id) if namesakes > 1 || student.name.is_empty() => {
-            format!("{} ({id})", student.name).trim().to_owned()
-        }
-        _ => student.name.clone(),
-    };
-    let words = label
-        .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
-        .filter(|word| !word.is_empty());
-    let stem: String = words.collect::<Vec<_>>().join("-").to_lowercase().chars().take(50).collect();
-    // Windows keeps some names of three and four letters, such as `aux` and `com1`, for devices.
-    let device = ["", "con", "prn", "aux", "nul", "com", "lpt"]
-        .contains(&stem.trim_end_matches(|c: char| c.is_ascii_digit()));
-    let stem = if device { format!("student-{stem}") } else { stem };
-    let mut names = std::iter::once(stem.clone()).chain((2..).map(|number| format!("{stem}-{number}")));
-    let name = names.find(|name| taken.insert(name.clone())).unwrap_or_default();
-    Graded {
-        student: student.clone(),
-        label: text::one_line(&label),
-        page: format!("{PAGES}/{name}.html"),
-        standing: Standing::NotGraded,
-        score: None,
-        note: String::new(),
-        doubts: String::new(),
-        flag: None,
-        game: None,
-        source_hash: None,
-        checks: Vec::new(),
+        self.output.stage("grades.csv", sheet::grades(class, self.rubric)?)?;
+        self.output.stage("index.html", pages::class(class, self.rubric, import)?)?;
+        feedback::stage(class, self.rubric, self.output)
     }
 }

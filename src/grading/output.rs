@@ -3,9 +3,10 @@
 //! Files are written under a hidden folder and renamed into place at the end. A list of hashes tells
 //! our own earlier files, which are replaced, from any that the instructor edited, which are kept aside.
 
+use super::records;
 use crate::support::files;
-use anyhow::{Context, Result, anyhow};
-use std::collections::BTreeMap;
+use anyhow::{Context, Result, anyhow, ensure};
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Mutex;
@@ -56,58 +57,84 @@ impl Output {
         self.folder.join(name)
     }
 
-    /// A file of the last run's, unless somebody has changed it since.
-    pub fn read_untouched(&self, name: &str) -> Option<String> {
-        fs::read_to_string(self.path(name))
-            .ok()
-            .filter(|text| self.earlier.get(name) == Some(&files::sha256([text])))
+    /// The names of the last run's files.
+    pub fn earlier_files(&self) -> impl Iterator<Item = &str> {
+        self.earlier.keys().map(String::as_str)
     }
 
-    pub fn stage(&self, name: &str, text: &str) -> Result<()> {
-        fs::write(self.staging_path(name), text)
-            .with_context(|| format!("cannot write {}", self.folder.join(name).display()))?;
-        self.staged
-            .lock()
-            .unwrap_or_else(|poison| poison.into_inner())
-            .insert(name.to_owned(), files::sha256([text]));
+    /// A text file of the last run's, unless somebody has changed it since.
+    pub fn read_untouched(&self, name: &str) -> Option<String> {
+        String::from_utf8(self.untouched(name)?).ok()
+    }
+
+    fn untouched(&self, name: &str) -> Option<Vec<u8>> {
+        let hash = self.earlier.get(name)?;
+        fs::read(self.path(name)).ok().filter(|bytes| *hash == files::sha256([bytes]))
+    }
+
+    pub fn stage(&self, name: &str, contents: impl AsRef<[u8]>) -> Result<()> {
+        fs::write(self.staging_path(name), &contents)
+            .with_context(|| format!("cannot write {}", self.path(name).display()))?;
+        let hash = files::sha256([contents]);
+        self.staged.lock().unwrap_or_else(|poison| poison.into_inner()).insert(name.to_owned(), hash);
         Ok(())
+    }
+
+    pub fn read_staged(&self, name: &str) -> Result<String> {
+        let text = fs::read_to_string(self.staging_path(name))
+            .with_context(|| format!("cannot read back {name}"))?;
+        let hash = files::sha256([&text]);
+        let is_ours =
+            self.staged.lock().unwrap_or_else(|poison| poison.into_inner()).get(name) == Some(&hash);
+        ensure!(is_ours, "another program changed {} during grading", self.folder.display());
+        Ok(text)
     }
 
     /// Moves everything into place. Returns where it has kept whatever would otherwise have been lost.
     /// The earlier results are kept if some of their files would go, or if the caller says that a score would.
     pub fn publish(&self, loses_a_score: bool) -> Result<Vec<PathBuf>> {
         let staged = std::mem::take(&mut *self.staged.lock().unwrap_or_else(|poison| poison.into_inner()));
-        let ledger = self.folder.join(LEDGER);
-        let untouched = |name: &String| self.read_untouched(name).is_some();
-        self.stage(LEDGER, &serde_json::to_string(&staged)?)?;
-
         let inside =
             |name: &String| Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
-        let ours: Vec<&String> = self.earlier.keys().filter(|name| inside(name) && untouched(name)).collect();
+        let ours: BTreeSet<&String> =
+            self.earlier.keys().filter(|name| inside(name) && self.untouched(name).is_some()).collect();
         let stale: Vec<&String> = ours.iter().copied().filter(|name| !staged.contains_key(*name)).collect();
         let mut kept = Vec::new();
         if loses_a_score || !stale.is_empty() {
             kept.push(self.archive(&ours).context("cannot keep the earlier results")?);
         }
-        for name in staged.keys() {
+        let mut in_place = self.earlier.clone();
+        for (name, hash) in &staged {
             let path = self.folder.join(name);
-            if path.symlink_metadata().is_ok() && !untouched(name) {
-                kept.push(files::keep_aside(&path)?);
+            if path.symlink_metadata().is_ok() && !ours.contains(name) && !name.starts_with(records::FOLDER) {
+                kept.push(files::keep_aside(&path).or_else(|error| self.give_up(&in_place, error))?);
             }
             fs::create_dir_all(path.parent().unwrap_or(&self.folder))
                 .and_then(|()| fs::rename(self.staging_path(name), &path))
-                .with_context(|| {
-                    format!("cannot write {}. Is it open in another program?", path.display())
-                })?;
+                .with_context(|| format!("cannot write {}. Is it open in another program?", path.display()))
+                .or_else(|error| self.give_up(&in_place, error))?;
+            in_place.insert(name.clone(), hash.clone());
         }
         stale.into_iter().for_each(|name| _ = fs::remove_file(self.folder.join(name)));
-        fs::rename(self.staging_path(LEDGER), &ledger)
-            .with_context(|| format!("cannot write {}", ledger.display()))?;
+        self.write_ledger(&staged)?;
         Ok(kept)
     }
 
-    /// Zips earlier results that this run does not replace in full, as when only late work was graded.
-    fn archive(&self, names: &[&String]) -> Result<PathBuf> {
+    /// The files that were moved before an error are ours too, and the next run has to know that.
+    fn give_up<T>(&self, in_place: &BTreeMap<String, String>, error: anyhow::Error) -> Result<T> {
+        self.write_ledger(in_place)?;
+        Err(error)
+    }
+
+    fn write_ledger(&self, hashes: &BTreeMap<String, String>) -> Result<()> {
+        self.stage(LEDGER, serde_json::to_string(hashes)?)?;
+        let ledger = self.folder.join(LEDGER);
+        fs::rename(self.staging_path(LEDGER), &ledger)
+            .with_context(|| format!("cannot write {}", ledger.display()))
+    }
+
+    /// Zips earlier results that this run does not replace in full, as when a student has been taken out.
+    fn archive(&self, names: &BTreeSet<&String>) -> Result<PathBuf> {
         let draft = self.staging_path("earlier.zip");
         let mut zip = ZipWriter::new(File::create(&draft)?);
         for name in names {

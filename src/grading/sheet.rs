@@ -1,78 +1,91 @@
 //! `grades.csv`.
 
 use super::Graded;
-use super::roster::letters;
-use crate::checklist::{Rubric, VERSION};
-use crate::support::text;
+use super::table::{self, BYTE_ORDER_MARK, Table, as_text, letters};
+use crate::checklist::Rubric;
 use anyhow::{Result, ensure};
 use std::collections::HashSet;
 use std::path::Path;
 
 const FIRST_COLUMNS: [&str; 3] = ["student", "score", "max_score"];
-const LAST_COLUMNS: [&str; 10] =
-    ["status", "note", "flag", "late", "canvas_id", "page", "version", "rubric_hash", "source_hash", "game"];
+
+type Cell = fn(&Graded) -> String;
+
+/// What follows the checks. The manual items come last of all.
+const LATER_COLUMNS: [(&str, Cell); 19] = [
+    ("status", |graded| graded.status().to_owned()),
+    ("note", |graded| as_text(graded.note())),
+    ("flag", |graded| as_text(&graded.flag())),
+    ("late", |graded| if graded.is_late() { "late" } else { "" }.to_owned()),
+    ("canvas_id", canvas_id),
+    ("page", |graded| graded.record.page()),
+    ("version", |graded| as_text(&graded.record.examined.version)),
+    ("rubric_hash", |graded| as_text(&graded.record.examined.rubric_hash)),
+    ("source_hash", |graded| as_text(&or_empty(graded.record.examined.source_hash.as_ref()))),
+    ("game", |graded| as_text(&or_empty(graded.record.examined.game.as_ref()))),
+    ("name", |graded| as_text(&graded.name)),
+    ("section", |graded| as_text(&graded.section)),
+    ("look", |graded| graded.concerns.join("; ")),
+    ("checklist", |graded| or_empty(graded.mark.checklist)),
+    ("adjust", |graded| or_empty(Some(graded.mark.adjustment.points).filter(|&points| points != 0.0))),
+    ("comment", |graded| as_text(&graded.mark.adjustment.comment)),
+    ("handed_in", |graded| or_empty(graded.record.student.handed_in)),
+    ("days_late", |graded| or_empty(graded.mark.days_late)),
+    ("late_points", |graded| or_empty(graded.mark.days_late.map(|_| graded.mark.late_points))),
+];
+
+fn or_empty(value: Option<impl ToString>) -> String {
+    value.map_or(String::new(), |value| value.to_string())
+}
+
+fn canvas_id(graded: &Graded) -> String {
+    let student = &graded.record.student;
+    or_empty(student.id.as_ref().filter(|_| student.service == Some(super::Service::Canvas)))
+}
+
+fn titles(rubric: &Rubric) -> Vec<String> {
+    let ids = rubric.checks.iter().map(|(check, _)| check.id);
+    let ours = FIRST_COLUMNS.into_iter().chain(ids).chain(LATER_COLUMNS.map(|(title, _)| title));
+    ours.map(String::from).chain(rubric.manual.keys().cloned()).collect()
+}
 
 /// Refuses a manual item that would share its column with something else.
 pub fn require_own_columns(rubric: &Rubric) -> Result<()> {
-    let ids = rubric.checks.iter().map(|(check, _)| check.id);
-    let mut taken: Vec<String> =
-        FIRST_COLUMNS.into_iter().chain(ids).chain(LAST_COLUMNS).map(letters).collect();
+    let titles = titles(rubric);
     for item in rubric.manual.keys() {
+        let uses = titles.iter().filter(|title| letters(title) == letters(item)).count();
         ensure!(
-            !taken.contains(&letters(item)),
+            uses == 1,
             "the rubric's manual item `{item}` has the name of another column of grades.csv. Rename it"
         );
-        taken.push(letters(item));
     }
     Ok(())
 }
 
 pub fn grades(class: &[Graded], rubric: &Rubric) -> Result<String> {
-    // Without the byte order mark, Excel garbles accented names.
-    let mut csv = csv::WriterBuilder::new()
-        .terminator(csv::Terminator::CRLF)
-        .from_writer("\u{feff}".as_bytes().to_vec());
-    let ids = rubric.checks.iter().map(|(check, _)| check.id);
-    csv.write_record(FIRST_COLUMNS.into_iter().chain(ids).chain(LAST_COLUMNS))?;
-
-    let (max_score, rubric_hash) = (rubric.max_score(), rubric.hash());
+    let mut rows = vec![titles(rubric)];
     for graded in class {
-        let number = |value: Option<f64>| value.map_or(String::new(), |value| value.to_string());
-        let checks = (0..rubric.checks.len()).map(|index| match graded.checks.get(index) {
-            Some(result) if result.is_note() || result.points.is_none() => result.status.word().to_owned(),
-            result => number(result.and_then(|result| result.points)),
-        });
-        let extras = [
-            graded.standing.words(),
-            &graded.note,
-            graded.flag.unwrap_or_default(),
-            if graded.student.late { "late" } else { "" },
-            graded.student.canvas_id.as_deref().unwrap_or_default(),
-            &graded.page,
-            VERSION,
-            &rubric_hash,
-            graded.source_hash.as_deref().unwrap_or_default(),
-            graded.game.as_deref().unwrap_or_default(),
-        ];
-        let opening = [as_text(&graded.label), number(graded.score), max_score.to_string()];
-        csv.write_record(opening.into_iter().chain(checks).chain(extras.map(as_text)))?;
+        let mut row =
+            vec![as_text(&graded.record.label), or_empty(graded.mark.total), rubric.full_marks().to_string()];
+        for (index, &(_, worth)) in rubric.checks.iter().enumerate() {
+            row.push(match graded.checks().get(index) {
+                Some(checked) if worth == 0.0 || checked.points.is_none() => checked.status.word().to_owned(),
+                checked => or_empty(checked.and_then(|checked| checked.points)),
+            });
+        }
+        row.extend(LATER_COLUMNS.map(|(_, cell)| cell(graded)));
+        row.extend(rubric.manual.keys().map(|item| or_empty(graded.mark.adjustment.manual.get(item))));
+        rows.push(row);
     }
-    Ok(String::from_utf8(csv.into_inner()?)?)
+    Ok(format!("{BYTE_ORDER_MARK}{}", table::to_csv(rows, b',', csv::Terminator::CRLF)?))
 }
 
-/// The first cell of each row of an earlier `grades.csv` that has a score.
+/// The first cell of each row of an earlier `grades.csv` that has a score, or one from the checklist.
 pub fn students_with_a_score(path: &Path) -> HashSet<String> {
-    let Ok(reader) = csv::ReaderBuilder::new().flexible(true).from_path(path) else { return HashSet::new() };
-    let scored =
-        reader.into_records().flatten().filter(|row| row.get(1).is_some_and(|score| !score.is_empty()));
-    scored.map(|row| row[0].to_owned()).collect()
-}
-
-/// A cell that a spreadsheet shows and never runs as a formula, also where it splits on semicolons.
-pub fn as_text(cell: &str) -> String {
-    let guarded = |part: &str| {
-        let formula = part.trim_start().starts_with(['=', '+', '-', '@']);
-        format!("{}{part}", if formula { "'" } else { "" })
+    let Ok(Some(table)) = Table::read(path, |row| row.column("score").is_some()) else {
+        return HashSet::new();
     };
-    text::one_line(cell).split(';').map(guarded).collect::<Vec<_>>().join(";")
+    let columns = ["score", "checklist"].map(|title| table.heading().column(title));
+    let scored = table.body().filter(|row| columns.iter().any(|&column| !row.cell(column).is_empty()));
+    scored.map(|row| row.cells[0].clone()).collect()
 }

@@ -10,7 +10,7 @@ use std::process::Command;
 
 pub const GAME: &str = include_str!("../../assets/starter/starter.rs");
 
-pub(super) const LAB: &[(&str, &str)] = &[
+pub const LAB: &[(&str, &str)] = &[
     ("src/lab/mod.rs", include_str!("../lab/mod.rs")),
     ("src/lab/canvas.rs", include_str!("../lab/canvas.rs")),
     ("src/lab/clock.rs", include_str!("../lab/clock.rs")),

@@ -17,6 +17,10 @@ pub fn grades(desk: &Desk) -> BTreeMap<String, Row> {
     rows.map(Result::unwrap).map(|row| (row["student"].clone(), row)).collect()
 }
 
+pub fn column(desk: &Desk, title: &str) -> Vec<String> {
+    grades(desk).values().map(|row| row[title].clone()).collect()
+}
+
 pub fn scores(desk: &Desk) -> Vec<String> {
     grades(desk).values().map(|row| format!("{}={}", row["student"], row["score"])).collect()
 }

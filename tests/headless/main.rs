@@ -6,13 +6,16 @@ mod simulator;
 mod slips;
 mod solutions;
 
+mod adjustments;
 mod arcade;
 mod arcade_physics;
 mod check_command;
 mod checklist;
 #[cfg(target_os = "linux")]
 mod confinement;
+mod copies;
 mod courses_lab;
+mod downloads;
 mod extras;
 mod finding_the_game;
 mod grade_command;
@@ -23,6 +26,7 @@ mod new_command;
 mod own_project;
 mod pacing;
 mod recordings;
+mod regrading;
 #[cfg(target_os = "linux")]
 mod report_pages;
 mod roster;

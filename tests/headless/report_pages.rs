@@ -1,6 +1,6 @@
 //! The pages, in headless Chromium.
 
-use crate::common::{Desk, MODEL, Ran};
+use crate::common::{Desk, REPO, Ran};
 use crate::grade_command::grade;
 use crate::solutions::{PUSH_OUT, after_step, solution};
 use serde_json::{Value, json};
@@ -44,8 +44,10 @@ fn the_class_page_sorts_and_a_students_page_shows_their_fault_with_all_text_kept
     let desk = Desk::new();
     let markup = "</pre><img src=x onerror=alert(1)><script>window.injected=1</script>";
     let noisy = format!("println!(\"{markup}\"); let spare = \"{markup}\";");
-    desk.write("class/<img src=x>zed.rs", solution(&[(PUSH_OUT, &noisy)]));
-    desk.write("class/ana.rs", MODEL);
+    let ball = "canvas.ball(self.ball, Color::WHITE);";
+    let written = format!("{ball} canvas.text(\"{markup}\", glam::Vec2::splat(30.0), 10.0, Color::RED);");
+    desk.write("class/<img src=x>zed.rs", solution(&[(PUSH_OUT, &noisy), (ball, &written)]));
+    desk.write("class/ana.rs", include_str!("solutions/independent/05.rs"));
     desk.write("class/bo.rs", after_step(0));
     desk.write("class/cy.rs", after_step(7));
     desk.write("class/di.rs", after_step(4).replace("0.033", "0.05"));
@@ -60,6 +62,8 @@ fn the_class_page_sorts_and_a_students_page_shows_their_fault_with_all_text_kept
         return {
             after_one_click: sortByScore(),
             after_two_clicks: sortByScore(),
+            in_the_gallery: [...document.querySelectorAll('#gallery b')].map(name => name.textContent),
+            in_need_of_a_look: (look.click(), document.querySelectorAll('#gallery a:not([hidden])').length),
             failed_most: document.querySelector('table code').textContent,
             injected_images: document.images.length,
             students_in_each_tenth: [...document.querySelectorAll('.spread > div')].map(bar => +bar.firstChild.textContent),
@@ -67,6 +71,8 @@ fn the_class_page_sorts_and_a_students_page_shows_their_fault_with_all_text_kept
     let expected = json!({
         "after_one_click": [5, 55, 95, 95, 100],
         "after_two_clicks": [100, 95, 95, 55, 5],
+        "in_the_gallery": ["<img src=x>zed", "bo", "cy", "di", "ana"],
+        "in_need_of_a_look": 4,
         "failed_most": "ball-moves",
         "injected_images": 0,
         "students_in_each_tenth": [1, 0, 0, 0, 0, 1, 0, 0, 0, 2, 1],
@@ -74,14 +80,15 @@ fn the_class_page_sorts_and_a_students_page_shows_their_fault_with_all_text_kept
     assert_eq!(evaluate(&desk, "out/index.html", class_page), expected);
 
     let students_page = "
-        const failure = document.getElementById('never-stuck');
+        const failure = document.getElementById('never-stuck'), clip = failure.querySelector('figure').clip;
         return {
             injected_script_ran: 'injected' in window,
             outside_references: document.querySelectorAll('[src], link, a:not([href^=\"#\"])').length,
             heading: document.querySelector('h1').textContent,
             printed: failure.querySelector('pre').textContent.trim().split('\\n').pop(),
-            points_on_the_path: failure.querySelector('polyline').points.length,
-            expected_marks: failure.querySelectorAll('svg .expected').length,
+            stops_at_the_fault: failure.querySelector('figcaption').textContent.includes('This is the fault'),
+            frames_stepped_back: (failure.querySelectorAll('button')[1].click(), clip.last - clip.index),
+            drawn_text: document.querySelector('.showing').clip.shapes.find(shape => shape[2] == 'text')[5],
             fits_the_window: document.documentElement.scrollWidth <= innerWidth,
         }";
     let expected = json!({
@@ -89,9 +96,31 @@ fn the_class_page_sorts_and_a_students_page_shows_their_fault_with_all_text_kept
         "outside_references": 0,
         "heading": "<img src=x>zed",
         "printed": markup,
-        "points_on_the_path": 15,
-        "expected_marks": 1,
+        "stops_at_the_fault": true,
+        "frames_stepped_back": 1,
+        "drawn_text": markup,
         "fits_the_window": true,
     });
     assert_eq!(evaluate(&desk, "out/students/img-src-x-zed.html", students_page), expected);
+}
+
+#[test]
+fn a_page_plays_the_showcase_from_its_title_to_its_end_with_its_images() {
+    let desk = Desk::new();
+    for file in ["src/game.rs", "assets/ball.png", "assets/paddle.png"] {
+        desk.write(
+            &format!("class/ana/{file}"),
+            std::fs::read(format!("{REPO}/examples/showcase/{file}")).unwrap(),
+        );
+    }
+    grade(&desk, "class", &[]).expect(0, &[]);
+    assert!(desk.read("out/students/ana.html").len() < 1_000_000);
+    let script = "
+        const clip = document.querySelector('.showing').clip;
+        const words = (index) => (clip.seek(index), clip.shapes.filter(shape => shape[2] == 'text').map(shape => shape[5]).join(' '));
+        return { first: words(0), last: words(clip.last), images: [...clip.pictures.plain.keys()] }";
+    let seen = evaluate(&desk, "out/students/ana.html", script);
+    assert_eq!(seen["images"], json!(["ball.png", "paddle.png"]));
+    let words = |when: &str| seen[when].as_str().unwrap().to_lowercase();
+    assert!(words("first").contains("space") && words("last").contains("best: 2"), "{seen}");
 }

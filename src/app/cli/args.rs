@@ -174,12 +174,15 @@ pub struct GradeArgs {
     /// Where the pages and grades go
     #[arg(long, value_name = "DIR")]
     pub out: PathBuf,
-    /// A Canvas gradebook export; with it, canvas.csv is written too
+    /// A gradebook from Canvas, Moodle, Brightspace or Blackboard; with it, the file to import is written too
     #[arg(long, value_name = "CSV")]
     pub roster: Option<PathBuf>,
-    /// The assignment's title in Canvas
+    /// The assignment's title in the gradebook
     #[arg(long, value_name = "TITLE", default_value = "Pong Lab", requires = "roster")]
     pub assignment: String,
+    /// Run every game again, and keep no earlier student who is not among these submissions
+    #[arg(long)]
+    pub fresh: bool,
     #[command(flatten)]
     pub marking: MarkingArgs,
 }

@@ -3,7 +3,7 @@
 use super::meeting::{self, LONGEST_REST, Meeting, Surface};
 use super::run::SHORTEST_DT;
 use super::shot::LONGEST_STEP;
-use super::{Frame, Habits, Player, Run, Steering, Trace, other_court};
+use super::{Film, Frame, Habits, Player, Run, Steering, Trace, other_court};
 use crate::checklist::see::words::{self, Words};
 use crate::checklist::{Failure, Finding, Verdict};
 use crate::lab::{Keys, Random, Rect, Setup};
@@ -128,6 +128,33 @@ fn shortest(
         }
     }
     Ok(None)
+}
+
+/// Plays on the lab's own court, from the opening through a rally to the loss.
+pub fn showing(player: &mut Player) -> Option<Film> {
+    const HITS: usize = 2;
+    const DT: f32 = 0.033;
+    /// A longer game is filmed at a lower rate.
+    const MOST_PICTURES: usize = 1200;
+    let habits = player.habits.clone();
+    let played = player.watch("Played a game.", Setup::default(), |run| {
+        run.dt = run.dt.min(DT);
+        if habits.opening.ball_flies {
+            keep_up(run, habits.steering, HITS, &mut Random::new(1));
+            lose(run, &habits);
+        } else {
+            // There may still be a paddle to show.
+            habits.steering.ways().into_iter().for_each(|(_, keys)| run.pass(0.6, keys));
+        }
+        run.wait(0.6);
+    });
+    let (trace, ()) = played.ok()?;
+    let stride = trace.sights.len().div_ceil(MOST_PICTURES).max(1);
+    let film = player.film(&trace, trace.last(), stride)?;
+    // A crowded picture fills the film before its end, and then the opening has gone.
+    let sparser =
+        2 * stride * (film.first_frame + film.snapshots.len()).div_ceil(film.snapshots.len().max(1));
+    if film.first_frame > 0 { player.film(&trace, trace.last(), sparser) } else { Some(film) }
 }
 
 /// What came of missing the ball again and again.

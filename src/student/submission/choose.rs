@@ -55,6 +55,21 @@ pub fn choose(entries: &[Entry]) -> Result<Source> {
     Ok(chosen)
 }
 
+pub fn named(entries: &[Entry], path: &str) -> Result<Source> {
+    let [file] = files_called(path, entries)[..] else { bail!("there is no one file called {path}") };
+    Candidate::read(file, &game_files(entries)?, entries).source
+}
+
+/// The Rust file with exactly this path or, if there is none, each whose path ends so, in any letter case.
+pub fn files_called<'a>(path: &str, entries: &'a [Entry]) -> Vec<&'a Entry> {
+    let rust = entries.iter().filter(|entry| entry.is_rust());
+    if let Some(exact) = rust.clone().find(|entry| entry.shown() == path) {
+        return vec![exact];
+    }
+    let ending = format!("/{}", path.trim_start_matches("./").to_lowercase());
+    rust.filter(|entry| format!("/{}", entry.shown().to_lowercase()).ends_with(&ending)).collect()
+}
+
 /// The files that could be the game: those with its name, and those that define one where a game would lie.
 fn game_files(entries: &[Entry]) -> Result<Vec<&Entry>> {
     let rust: Vec<&Entry> = entries.iter().filter(|entry| entry.is_rust()).collect();

@@ -4,7 +4,7 @@ use super::tokens::tokens;
 use super::{GAME, Source};
 use crate::student::starter;
 
-const MODEL_ANSWER: &str = include_str!("../../game.rs");
+pub const MODEL_ANSWER: &str = include_str!("../../game.rs");
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Lookalike {

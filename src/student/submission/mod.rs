@@ -11,9 +11,12 @@ mod names;
 mod tokens;
 pub mod tree;
 
+pub use choose::files_called;
 pub use data::{Data, DataFile};
 pub use lookalike::Lookalike;
+pub use lookalike::MODEL_ANSWER;
 pub use names::CanvasName;
+pub use tokens::tokens;
 
 use crate::support::files::{self, MIB};
 use anyhow::{Context, Result, ensure};
@@ -79,6 +82,11 @@ impl Source {
     /// Picks the game out of one student's files.
     pub fn find(entries: Vec<Entry>) -> Result<Self> {
         choose::choose(&tree::with_zips_opened(entries)?)
+    }
+
+    /// Like [`find`](Self::find), where a person has said which file it is.
+    pub fn find_named(entries: Vec<Entry>, path: &str) -> Result<Self> {
+        choose::named(&tree::with_zips_opened(entries)?, path)
     }
 
     fn load_file(path: &Path) -> Result<Self> {

@@ -1,0 +1,183 @@
+// Plays the clips on a page. src/grading/pages/clip.rs describes their format.
+"use strict";
+const LETTER_WIDTH = 0.53;
+// How long the first and the last picture stay, in milliseconds, so that a title can be read.
+const FIRST_HOLD = 900, LAST_HOLD = 1800;
+// A fault is played in slow motion, and no frame of it goes by faster than this.
+const FAULT_FRAME = 60;
+const ZOOM = 4;
+const prefersStill = matchMedia("(prefers-reduced-motion: reduce)").matches;
+const dataIn = (element) => JSON.parse(element?.textContent || "{}");
+
+class Images {
+  constructor(addresses, whenLoaded) {
+    this.tinted = new Map();
+    this.plain = new Map(Object.entries(addresses).map(([name, address]) => {
+      const image = new Image();
+      image.onload = whenLoaded;
+      image.src = address;
+      return [name, image];
+    }));
+  }
+
+  // The image with its colours multiplied by a colour, as raylib tints it.
+  get(name, colour) {
+    const image = this.plain.get(name), key = colour + name;
+    if (!image?.naturalWidth || colour === "#ffffff") return image;
+    if (!this.tinted.has(key)) {
+      if (this.tinted.size > 200) this.tinted.clear();
+      const copy = Object.assign(document.createElement("canvas"), { width: image.width, height: image.height });
+      const pen = copy.getContext("2d");
+      pen.drawImage(image, 0, 0);
+      Object.assign(pen, { globalCompositeOperation: "multiply", fillStyle: colour }).fillRect(0, 0, image.width, image.height);
+      Object.assign(pen, { globalCompositeOperation: "destination-in" }).drawImage(image, 0, 0);
+      this.tinted.set(key, copy);
+    }
+    return this.tinted.get(key);
+  }
+}
+
+class Clip {
+  constructor(figure) {
+    Object.assign(this, dataIn(figure.querySelector("script")));
+    this.isFault = figure.classList.contains("fault");
+    this.canvas = figure.querySelector("canvas") ?? figure.appendChild(document.createElement("canvas"));
+    this.canvas.role = "img";
+    this.canvas.ariaLabel = "The game, as it drew itself";
+    this.canvas.width = Math.round((figure.clientWidth || 400) * devicePixelRatio);
+    this.canvas.height = Math.round(this.canvas.width * 3 / 4);
+    this.pictures = new Images(this.images ?? dataIn(document.getElementById("images")), () => this.paint());
+    this.last = this.frames.length - 1;
+    Object.assign(this, { index: -1, shapes: [], waited: 0, isZoomed: false, isPlaying: !prefersStill && !this.isFault });
+    if (!figure.classList.contains("preview")) this.addControls(figure);
+    this.seek(this.isFault ? this.last : 0);
+  }
+
+  addControls(figure) {
+    const add = (parent, tag, properties) => parent.appendChild(Object.assign(document.createElement(tag), properties));
+    const controls = add(figure, "div", { className: "controls" });
+    const stopAt = (index) => { this.isPlaying = false; this.seek(index); };
+    this.playButton = add(controls, "button", { onclick: () => {
+      this.isPlaying = !this.isPlaying;
+      this.seek(this.isPlaying && this.index === this.last ? 0 : this.index);
+    } });
+    add(controls, "button", { textContent: "\u2039", ariaLabel: "One frame back", onclick: () => stopAt(this.index - 1) });
+    add(controls, "button", { textContent: "\u203a", ariaLabel: "One frame on", onclick: () => stopAt(this.index + 1) });
+    this.slider = add(controls, "input", { type: "range", max: this.last, ariaLabel: "Frame", oninput: () => stopAt(+this.slider.value) });
+    if (this.focus()) add(controls, "button", { textContent: "Zoom", onclick: () => { this.isZoomed = !this.isZoomed; this.paint(); } });
+    this.caption = add(figure, "figcaption", {});
+  }
+
+  // The point that a fault is about.
+  focus() {
+    const box = this.expected;
+    return this.balls?.findLast((ball) => ball) ?? (box && [box[0] + box[2] / 2, box[1] + box[3] / 2]);
+  }
+
+  seek(wanted) {
+    wanted = Math.max(0, Math.min(this.last, wanted));
+    if (wanted < this.index) Object.assign(this, { index: -1, shapes: [] });
+    while (this.index < wanted) {
+      const [, count, ...changes] = this.frames[++this.index];
+      for (const [place, ...values] of changes) {
+        this.shapes[place] = values.length > 2 ? values : [...values, ...this.shapes[place].slice(2)];
+      }
+      this.shapes.length = count;
+    }
+    this.paint();
+  }
+
+  // How long a picture stays.
+  lengthOf(index) {
+    if (index === this.last) return LAST_HOLD;
+    const milliseconds = this.frames[index + 1][0];
+    return this.isFault ? Math.max(milliseconds, FAULT_FRAME) : milliseconds + (index === 0 ? FIRST_HOLD : 0);
+  }
+
+  advance(milliseconds) {
+    if (!this.isPlaying) return;
+    let index = this.index;
+    for (this.waited += milliseconds; this.waited >= this.lengthOf(index) && this.isPlaying; ) {
+      this.waited -= this.lengthOf(index);
+      index = (index + 1) % this.frames.length;
+      if (this.isFault && index === this.last) Object.assign(this, { isPlaying: false, waited: 0 });
+    }
+    if (index !== this.index || !this.isPlaying) this.seek(index);
+  }
+
+  paint() {
+    const pen = this.canvas.getContext("2d"), { width, height } = this.canvas;
+    const scale = Math.min(width / this.court[0], height / this.court[1]) * (this.isZoomed ? ZOOM : 1);
+    const [x, y] = this.isZoomed ? this.focus() : this.court.map((length) => length / 2);
+    pen.reset();
+    pen.setTransform(scale, 0, 0, scale, width / 2 - x * scale, height / 2 - y * scale);
+    for (const shape of this.shapes) this.paintShape(pen, shape);
+    if (this.isFault) this.paintFault(pen, devicePixelRatio / scale);
+    if (!this.slider) return;
+    this.slider.value = this.index;
+    this.playButton.textContent = this.isPlaying ? "Pause" : "Play";
+    const atTheFault = this.isFault && this.index === this.last;
+    const legend = ". This is the fault." + (this.expected ? " The dashed box is the expected place." : "");
+    this.caption.textContent = (this.notes?.[this.index] ?? "") + (atTheFault ? legend : "");
+  }
+
+  paintShape(pen, [x, y, kind, colour, ...more]) {
+    pen.fillStyle = pen.strokeStyle = colour;
+    pen.beginPath();
+    if (kind === "box") {
+      pen.fillRect(x, y, Math.max(more[0], 0), Math.max(more[1], 0));
+    } else if (kind === "circle") {
+      pen.arc(x, y, Math.abs(more[0]), 0, 2 * Math.PI);
+      pen.fill();
+    } else if (kind === "line") {
+      pen.moveTo(x, y);
+      pen.lineTo(more[0], more[1]);
+      pen.lineWidth = more[2];
+      pen.stroke();
+    } else if (kind === "text") {
+      const [size, words] = more;
+      pen.font = `${size * 0.87}px "DejaVu Sans Mono", Menlo, Consolas, monospace`;
+      [...words].forEach((letter, column) => pen.fillText(letter, x + column * size * LETTER_WIDTH, y + size * 0.8));
+    } else if (kind === "image") {
+      const [width, height, tenthsOfDegrees, name] = more, image = this.pictures.get(name, colour.slice(0, 7));
+      pen.save();
+      pen.translate(x + width / 2, y + height / 2);
+      pen.rotate(tenthsOfDegrees * Math.PI / 1800);
+      pen.globalAlpha = parseInt(colour.slice(7), 16) / 255;
+      pen.fillStyle = "magenta"; // as in the window, for an image that is missing
+      if (!image) pen.fillRect(-width / 2, -height / 2, width, height);
+      else if (image.width) pen.drawImage(image, -width / 2, -height / 2, width, height);
+      pen.restore();
+    }
+  }
+
+  // The ball's path so far, and where something should have been.
+  paintFault(pen, pixel) {
+    pen.beginPath();
+    for (const ball of this.balls?.slice(0, this.index + 1) ?? []) if (ball) pen.lineTo(...ball);
+    Object.assign(pen, { strokeStyle: "#ffc448", lineWidth: 1.5 * pixel }).stroke();
+    if (!this.expected || this.index < this.last) return;
+    const [x, y, width, height] = this.expected;
+    pen.setLineDash([4 * pixel, 2 * pixel]);
+    Object.assign(pen, { strokeStyle: "#ff5a4e", lineWidth: 2 * pixel }).strokeRect(x - pixel, y - pixel, width + 2 * pixel, height + 2 * pixel);
+  }
+}
+
+// A clip is read when it first comes into view, and runs only while it is there.
+const inView = new Set();
+const watcher = new IntersectionObserver((changes) => {
+  for (const { target, isIntersecting } of changes) {
+    if (isIntersecting) inView.add(target.clip ??= new Clip(target));
+    else inView.delete(target.clip);
+  }
+});
+for (const figure of document.querySelectorAll(".clip")) {
+  if (!figure.classList.contains("preview")) figure.clip = new Clip(figure);
+  watcher.observe(figure);
+}
+let previous = performance.now();
+requestAnimationFrame(function tick(now) {
+  for (const clip of inView) clip.advance(Math.min(now - previous, 100));
+  previous = now;
+  requestAnimationFrame(tick);
+});

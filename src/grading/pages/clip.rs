@@ -1,0 +1,200 @@
+//! A film as data that a page can play. `assets/pages/clip.js` paints it, and no student's code is involved.
+//!
+//! A frame lists only the shapes that differ from the last frame's, by their place in the picture. Lengths are in
+//! tenths of a pixel. A frame is `[milliseconds, number of shapes, change...]`, and a change is `[place, x, y]` for
+//! a shape that only moved, or else `[place, x, y, kind, colour, more...]`.
+
+use super::images;
+use crate::checklist::{CheckResult, Film, Group, Report};
+use crate::engine::timeline::Snapshot;
+use crate::lab::{Color, Rect, Shape};
+use crate::student::submission::Source;
+use crate::support::text;
+use glam::Vec2;
+use serde_json::{Value, json};
+use std::collections::HashMap;
+
+/// The bytes that each kind of clip may take, and those for the images of a page and of a preview.
+const SHOWING_BYTES: usize = 400_000;
+const FAILURE_BYTES: usize = 40_000;
+const PREVIEW_BYTES: usize = 12_000;
+const IMAGE_BYTES: usize = 300_000;
+const PREVIEW_IMAGE_BYTES: usize = 8_000;
+/// The frames that lead up to a fault, and the seconds of a preview.
+const LEAD_UP: usize = 120;
+const PREVIEW_SECONDS: f32 = 10.0;
+
+/// Each is JSON that may stand in a `<script>` element, or empty.
+#[derive(Default)]
+pub struct Clips {
+    pub showing: String,
+    pub preview: String,
+    /// By the check's ID.
+    pub failures: HashMap<&'static str, String>,
+    pub images: String,
+}
+
+impl Clips {
+    pub fn new(report: &Report, showing: Option<&Film>, source: Option<&Source>) -> Self {
+        let Some(source) = source else { return Self::default() };
+        let failures = report
+            .checks
+            .iter()
+            .filter_map(|result| Some((result, result.failure.as_ref()?.film.as_deref()?)));
+        let failures: Vec<(&CheckResult, &Film)> =
+            failures.filter(|(_, film)| !film.snapshots.is_empty()).collect();
+        let films = showing.into_iter().chain(failures.iter().map(|(_, film)| *film));
+        let pictures = images::Images::in_films(films, &source.data);
+        let mut clips = Self {
+            failures: failures
+                .iter()
+                .map(|(result, film)| (result.id, inert(&of_failure(result, film))))
+                .collect(),
+            images: inert(&pictures.within(IMAGE_BYTES)),
+            ..Self::default()
+        };
+        if let Some(film) = showing.filter(|film| !film.snapshots.is_empty()) {
+            clips.showing = inert(&thinned(film.court, &film.snapshots, 1, SHOWING_BYTES));
+            let mut seconds = 0.0;
+            let is_early = |snapshot: &&Snapshot| {
+                seconds += snapshot.dt;
+                seconds <= PREVIEW_SECONDS
+            };
+            let early = film.snapshots.iter().take_while(is_early).count().max(1);
+            let mut preview = thinned(film.court, &film.snapshots[..early], 2, PREVIEW_BYTES);
+            preview["images"] = pictures.within(PREVIEW_IMAGE_BYTES);
+            clips.preview = inert(&preview);
+        }
+        clips
+    }
+}
+
+/// Without a `<`, no text in it can end the element that holds it.
+fn inert(value: &Value) -> String {
+    value.to_string().replace('<', "\\u003c")
+}
+
+/// Every `stride`th picture and the last, or fewer if those do not fit.
+fn thinned(court: Vec2, snapshots: &[Snapshot], mut stride: usize, bytes: usize) -> Value {
+    loop {
+        let later = snapshots[1..]
+            .chunks(stride)
+            .map(|group| (group.iter().map(|snapshot| snapshot.dt).sum(), &group[group.len() - 1]));
+        let (clip, size) = encode(court, [(0.0, &snapshots[0])].into_iter().chain(later), bytes);
+        if size <= bytes || stride >= snapshots.len() {
+            return clip;
+        }
+        stride *= size.div_ceil(bytes);
+    }
+}
+
+/// Every frame, from as far before the fault as fits.
+fn of_failure(result: &CheckResult, film: &Film) -> Value {
+    let fault = result.fault_frame();
+    let last =
+        fault.map_or(0, |fault| fault.frame).saturating_sub(film.first_frame).min(film.snapshots.len() - 1);
+    let mut lead = LEAD_UP;
+    loop {
+        let first = last.saturating_sub(lead);
+        let shown = &film.snapshots[first..=last];
+        let (mut clip, size) =
+            encode(film.court, shown.iter().map(|snapshot| (snapshot.dt, snapshot)), FAILURE_BYTES);
+        if size > FAILURE_BYTES && lead > 1 {
+            lead /= 2;
+            continue;
+        }
+        let notes = shown
+            .iter()
+            .zip(film.first_frame + first..)
+            .map(|(snapshot, frame)| note(frame, snapshot, result.check.group));
+        let rect = |rect: Rect| [rect.pos.x, rect.pos.y, rect.size.x, rect.size.y].map(tenths);
+        clip["notes"] = notes.collect();
+        clip["expected"] = json!(fault.and_then(|fault| fault.expected).map(rect));
+        if matches!(result.check.group, Group::Ball | Group::Notes) {
+            clip["balls"] = shown
+                .iter()
+                .map(|snapshot| json!(snapshot.ball.map(|ball| ball.center().to_array().map(tenths))))
+                .collect();
+        }
+        return clip;
+    }
+}
+
+fn note(frame: usize, snapshot: &Snapshot, group: Group) -> String {
+    if let (Some(times), Group::DeltaTime) = (snapshot.times, group) {
+        return format!(
+            "Frame {frame}: {:.1} ms of work, {:.1} ms of waiting, and dt {:.4}",
+            times.work,
+            times.waited,
+            times.dt / 1e3
+        );
+    }
+    let keys: String = snapshot.keys.iter().map(|key| format!(", {} held", key.name())).collect();
+    format!("Frame {frame}: dt {:.3}{keys}", snapshot.dt)
+}
+
+/// Returns the clip and about how many bytes it takes. One picture alone is cut off at half of `bytes`.
+fn encode<'a>(
+    court: Vec2,
+    frames: impl Iterator<Item = (f32, &'a Snapshot)>,
+    bytes: usize,
+) -> (Value, usize) {
+    const BYTES_IN_A_SHAPE: usize = 40;
+    let (mut encoded, mut before, mut size) = (Vec::new(), Vec::<Vec<Value>>::new(), 0);
+    for (seconds, Snapshot { picture, .. }) in frames {
+        let background = vec![
+            json!(0),
+            json!(0),
+            json!("box"),
+            colour(picture.background.faded(1.0)),
+            json!(tenths(court.x)),
+            json!(tenths(court.y)),
+        ];
+        let shapes = picture.shapes.iter().take(bytes / BYTES_IN_A_SHAPE / 2).map(shape);
+        let now: Vec<Vec<Value>> = std::iter::once(background).chain(shapes).collect();
+        let mut frame = vec![json!((seconds * 1e3).round() as u32), json!(now.len())];
+        for (place, shape) in now.iter().enumerate() {
+            let differing = match before.get(place) {
+                Some(old) if old == shape => continue,
+                Some(old) if old[2..] == shape[2..] => &shape[..2],
+                _ => &shape[..],
+            };
+            frame.push([&[json!(place)], differing].concat().into());
+        }
+        let frame = Value::from(frame);
+        size += frame.to_string().len();
+        encoded.push(frame);
+        before = now;
+    }
+    (json!({"court": court.to_array().map(tenths), "frames": encoded}), size)
+}
+
+fn shape(shape: &Shape) -> Vec<Value> {
+    let (pos, kind, color, lengths, words): (Vec2, &str, Color, &[f32], Option<&str>) = match shape {
+        Shape::Box { rect, color, .. } => (rect.pos, "box", *color, &[rect.size.x, rect.size.y], None),
+        Shape::Circle { center, radius, color } => (*center, "circle", *color, &[*radius], None),
+        Shape::Line { from, to, width, color } => (*from, "line", *color, &[to.x, to.y, *width], None),
+        Shape::Text { text, pos, size, color } => (*pos, "text", *color, &[*size], Some(text)),
+        Shape::Image { name, rect, angle, color } => {
+            (rect.pos, "image", *color, &[rect.size.x, rect.size.y, angle.to_degrees()], Some(name))
+        }
+    };
+    let is_somewhere = pos.is_finite() && lengths.iter().all(|length| length.is_finite());
+    let mut values = vec![
+        json!(tenths(pos.x)),
+        json!(tenths(pos.y)),
+        json!(if is_somewhere { kind } else { "none" }),
+        colour(color),
+    ];
+    values.extend(lengths.iter().map(|&length| json!(tenths(length))));
+    values.extend(words.map(|words| json!(text::shortened(words, images::LONGEST_NAME))));
+    values
+}
+
+fn tenths(length: f32) -> i32 {
+    (length * 10.0).round() as i32
+}
+
+fn colour(Color { r, g, b, a }: Color) -> Value {
+    json!(format!("#{r:02x}{g:02x}{b:02x}{a:02x}"))
+}

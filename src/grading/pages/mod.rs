@@ -1,0 +1,187 @@
+//! The class's page and each student's. The templates in `assets/pages` escape every value but the clips,
+//! which are safe as they are, and the findings, which a template made.
+
+mod clip;
+mod images;
+
+pub use clip::Clips;
+
+use super::copies::{self, Resemblance};
+use super::{Graded, Import};
+use crate::checklist::{Check, Report, Rubric, Standing, Status, VERSION};
+use crate::student::submission::Source;
+use crate::support::text;
+use anyhow::Result;
+use askama::Template;
+use std::collections::BTreeSet;
+
+const BINS: usize = 10;
+/// A longer game is cut off where it stands beside another.
+const MOST_LINES_COMPARED: usize = 600;
+
+#[derive(Template)]
+#[template(path = "findings.html")]
+struct Findings<'a> {
+    report: Option<&'a Report>,
+    clips: &'a Clips,
+    /// Each file's name and lines.
+    files: Vec<(String, Vec<String>)>,
+}
+
+impl Findings<'_> {
+    fn has_failures(&self) -> bool {
+        self.report.is_some_and(|report| report.checks.iter().any(|result| result.failure.is_some()))
+    }
+}
+
+/// The part of a student's page that stays the same until their game is run again.
+pub fn findings(report: &Report, source: Option<&Source>, clips: &Clips) -> Result<String> {
+    let lines = |text: &str| text::printable(text).lines().map(String::from).collect();
+    let files = source
+        .iter()
+        .flat_map(|source| source.files.iter().map(|(name, text)| (source.shown_name(name), lines(text))));
+    let report = Some(report).filter(|report| report.score.is_some());
+    Ok(Findings { report, clips, files: files.collect() }.render()?)
+}
+
+#[derive(Template)]
+#[template(path = "student.html")]
+struct StudentPage<'a> {
+    graded: &'a Graded,
+    rubric: &'a Rubric,
+    findings: &'a str,
+}
+
+/// Nothing on this page comes from anyone else's submission, or speaks of one.
+pub fn student(graded: &Graded, findings: &str, rubric: &Rubric) -> Result<String> {
+    Ok(StudentPage { graded, rubric, findings }.render()?)
+}
+
+#[derive(Template)]
+#[template(path = "class.html")]
+struct ClassPage<'a> {
+    /// Those who need a look come first.
+    class: Vec<&'a Graded>,
+    rubric: &'a Rubric,
+    import: Option<&'a Import>,
+    sections: BTreeSet<&'a str>,
+    /// From the lowest.
+    scores: Vec<f64>,
+    spread: Vec<Bar>,
+    trouble: Vec<Trouble>,
+    pairs: Vec<Pair>,
+}
+
+/// Two games that resemble each other: whose each is, and its lines, marked where the other has them too.
+struct Pair {
+    percent: u32,
+    sides: [(String, Vec<(String, bool)>); 2],
+}
+
+struct Bar {
+    label: String,
+    count: usize,
+    percent: usize,
+}
+
+struct Trouble {
+    check: &'static Check,
+    is_note: bool,
+    failed: usize,
+    blocked: usize,
+}
+
+impl ClassPage<'_> {
+    fn mean(&self) -> f64 {
+        self.scores.iter().sum::<f64>() / self.scores.len() as f64
+    }
+
+    fn median(&self) -> f64 {
+        (self.scores[(self.scores.len() - 1) / 2] + self.scores[self.scores.len() / 2]) / 2.0
+    }
+
+    fn checked(&self) -> usize {
+        self.class.iter().filter(|graded| graded.mark.checklist.is_some()).count()
+    }
+
+    fn percent(&self, count: &usize) -> usize {
+        100 * count / self.checked().max(1)
+    }
+
+    fn needing_a_look(&self) -> usize {
+        self.class.iter().filter(|graded| graded.needs_a_look()).count()
+    }
+
+    fn has_commit_dates(&self) -> bool {
+        self.class.iter().any(|graded| graded.record.student.by_commit)
+    }
+}
+
+pub fn class(class: &[Graded], rubric: &Rubric, import: Option<&Import>) -> Result<String> {
+    let mut scores: Vec<f64> = class.iter().filter_map(|graded| graded.mark.total).collect();
+    scores.sort_by(f64::total_cmp);
+    let mut in_order: Vec<&Graded> = class.iter().collect();
+    in_order.sort_by_key(|graded| (!graded.needs_a_look(), graded.name.to_lowercase()));
+    let sections =
+        class.iter().map(|graded| graded.section.as_str()).filter(|section| !section.is_empty()).collect();
+    let (spread, trouble, pairs) = (spread(&scores, rubric), trouble(class, rubric), pairs(class));
+    Ok(ClassPage { class: in_order, rubric, import, sections, scores, spread, trouble, pairs }.render()?)
+}
+
+fn spread(scores: &[f64], rubric: &Rubric) -> Vec<Bar> {
+    // Full marks have a bar of their own.
+    let mut counts = [0; BINS + 1];
+    for score in scores {
+        counts[((score * BINS as f64 / rubric.full_marks() + 1e-9) as usize).min(BINS)] += 1;
+    }
+    let tallest = counts.into_iter().max().unwrap_or(0).max(1);
+    let bar = |(bin, count): (usize, usize)| Bar {
+        label: if bin == BINS { "100".to_owned() } else { format!("{}+", bin * 100 / BINS) },
+        count,
+        percent: 100 * count / tallest,
+    };
+    counts.into_iter().enumerate().map(bar).collect()
+}
+
+fn trouble(class: &[Graded], rubric: &Rubric) -> Vec<Trouble> {
+    let trouble = rubric.checks.iter().enumerate().map(|(index, &(check, points))| {
+        let with = |status| {
+            class
+                .iter()
+                .filter_map(|graded| graded.checks().get(index))
+                .filter(|checked| checked.status == status)
+                .count()
+        };
+        Trouble {
+            check,
+            is_note: points == 0.0,
+            failed: with(Status::Failed),
+            blocked: with(Status::Blocked),
+        }
+    });
+    let mut trouble: Vec<Trouble> = trouble.filter(|trouble| trouble.failed > 0).collect();
+    trouble.sort_by_key(|trouble| (trouble.is_note, std::cmp::Reverse((trouble.failed, trouble.blocked))));
+    trouble
+}
+
+/// Each flagged student beside the closest match, and no pair twice.
+fn pairs(class: &[Graded]) -> Vec<Pair> {
+    let (model, mut shown, mut pairs) = (copies::model_answer(), BTreeSet::new(), Vec::new());
+    for (index, graded) in class.iter().enumerate() {
+        let Some(Resemblance { other, label, share }) = graded.resembles.first() else { continue };
+        if other.is_some_and(|other| !shown.insert((index.min(other), index.max(other)))) {
+            continue;
+        }
+        let (name, theirs) =
+            other.map_or((label, &model), |other| (&class[other].name, &class[other].record.examined.code));
+        let side = |name: &String, code, other| {
+            (name.clone(), copies::marked_lines(code, other).into_iter().take(MOST_LINES_COMPARED).collect())
+        };
+        let ours = &graded.record.examined.code;
+        pairs.push(Pair {
+            percent: (share * 100.0) as u32,
+            sides: [side(&graded.name, ours, theirs), side(name, theirs, ours)],
+        });
+    }
+    pairs
+}
