@@ -89,7 +89,8 @@ impl Graded {
         let adjusted = Some(self.mark.adjustment.points)
             .filter(|&points| points != 0.0)
             .map(|points| format!("adjusted by {points:+}"));
-        let remarks = [self.timing(), adjusted.unwrap_or_default(), self.flag(), self.note().to_owned()];
+        let why_not_graded = if self.mark.checklist.is_none() { self.note() } else { "" };
+        let remarks = [self.timing(), adjusted.unwrap_or_default(), self.flag(), why_not_graded.to_owned()];
         remarks.into_iter().filter(|remark| !remark.is_empty()).collect::<Vec<_>>().join("; ")
     }
 

@@ -14,6 +14,7 @@ fn readers_file(name: &str) -> Option<(&str, Vec<u8>)> {
         "my-pong" => ("my-pong/src/game.rs", MODEL.into()),
         "." | "--watch" => ("src/game.rs", MODEL.into()),
         "submissions" => ("submissions/leeana_11_1_game.rs", MODEL.into()),
+        "late" => ("late/leeana.rs", MODEL.into()),
         "submissions.zip" => (name, zip(&[("leeana_11_1_game.rs", MODEL.as_bytes())])),
         "gradebook.csv" => (name, roster.into()),
         "rubric.toml" => (name, "drop = ['readme']".into()),

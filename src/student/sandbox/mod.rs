@@ -1,4 +1,4 @@
-//! Running the compiler and the game where they can do no harm. `docs/instructors.md` says exactly
+//! Running the compiler and the game where they can do no harm. `docs/confinement.md` says exactly
 //! what is protected.
 
 #[cfg(target_os = "linux")]
