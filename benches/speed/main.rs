@@ -95,7 +95,7 @@ fn arcade() {
         }
     }
     println!(
-        "100 balls at 20,000 px/s, 2,000 bricks, 16 computer paddles: median update {:.2} ms",
+        "100 balls at 20,000 px/s, 2,000 bricks, 16 computer paddles, 16 moving walls: median update {:.2} ms",
         median(times.clone()) * 1e3
     );
     at_most("slowest update / a 60 Hz frame", times.into_iter().fold(0.0, f64::max) * 60.0, 0.25);

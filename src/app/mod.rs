@@ -1,14 +1,12 @@
 //! The `pong` program: its command line, the menu, playing a level, and the replay viewer.
 //!
-//! Start with `cli/mod.rs` for the commands, or with `session.rs` for a game in the window.
+//! Start with `cli/mod.rs` for the commands, or with `session/mod.rs` for a game in the window.
 
 pub mod cli;
 pub mod launch;
 mod menu;
 pub mod replay;
-mod round;
 mod session;
-mod session_text;
 mod settings_page;
 mod times_chart;
 mod viewer;

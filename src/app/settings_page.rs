@@ -13,6 +13,14 @@ use toml_edit::Value;
 /// 0, for no cap, comes after the highest.
 const CAPS: [u32; 7] = [15, 30, 60, 120, 144, 240, 0];
 const ROW_HEIGHT: f32 = 39.0;
+const BACK: Rect = Rect::xywh(840.0, 36.0, 140.0, 40.0);
+/// Where the `<` of a value is. A click anywhere else on its row steps forwards.
+const LESS: std::ops::Range<f32> = 400.0..452.0;
+
+fn areas() -> impl Iterator<Item = Rect> {
+    (0..ROWS.len() + STEERING.len())
+        .map(|index| Rect::xywh(44.0, 96.0 + index as f32 * ROW_HEIGHT, 640.0, ROW_HEIGHT - 2.0))
+}
 
 struct Row {
     label: &'static str,
@@ -94,7 +102,7 @@ impl SettingsPage {
     fn bind(&mut self, settings: &mut Settings, key: Key) {
         let (index, bindings) = (self.selected - ROWS.len(), settings.bindings);
         if RESERVED.contains(&key) {
-            self.message = format!("{} already has a job in every game.", key.name());
+            self.message = format!("{} already has a job in every game.", self.input.labels.of(key));
             return;
         }
         let displaced = bindings.iter().position(|&bound| bound == key).map(|other| (other, bindings[index]));
@@ -125,19 +133,25 @@ impl Screen for SettingsPage {
 
     fn update(&mut self, _dt: f32, controls: &mut Controls) -> Result<Next> {
         let keys = self.input.unbound_keys;
-        let closed = keys.was_pressed(Key::Escape) && !self.awaiting_key;
-        let (right, down) = arrow_presses(keys);
-        let enter = keys.was_pressed(Key::Enter);
+        let closed = (keys.was_pressed(Key::Escape) || self.input.clicked_in(BACK)) && !self.awaiting_key;
+        let (mut right, down) = arrow_presses(keys);
+        let mut enter = keys.was_pressed(Key::Enter);
         self.changed = false;
         if self.awaiting_key {
             if let Some(key) = keys.iter().find(|&key| keys.was_pressed(key)) {
                 self.awaiting_key = false;
-                if key != Key::Escape {
+                if key != Key::Escape && key != Key::MouseLeft {
                     self.bind(&mut controls.settings, key);
                 }
             }
         } else {
-            self.selected = cycle(self.selected, down, ROWS.len() + STEERING.len());
+            let pointed_at = self.input.row_pointed_at(areas());
+            self.selected = pointed_at.unwrap_or(cycle(self.selected, down, ROWS.len() + STEERING.len()));
+            match self.input.clicked().filter(|_| pointed_at.is_some()) {
+                Some(click) if LESS.contains(&click.x) && self.selected < ROWS.len() => right = -1,
+                Some(_) => enter = true,
+                None => {}
+            }
             match ROWS.get(self.selected) {
                 Some(row) if enter || right != 0 => {
                     let value = (row.change)(&mut controls.settings, if enter { 1 } else { right });
@@ -158,12 +172,12 @@ impl Screen for SettingsPage {
             ROWS.iter().map(|row| (row.label.to_owned(), format!("< {} >", (row.show)(&self.shown))));
         let keys = STEERING.iter().zip(self.shown.bindings);
         let keys = keys.map(|((name, _), key)| {
-            (format!("Key: {}", name.replace("second_", "player 2 ")), key.name().to_owned())
+            (format!("Key: {}", name.replace("second_", "player 2 ")), self.input.labels.of(key))
         });
-        for (index, (label, value)) in values.chain(keys).enumerate() {
+        ui::list_row(canvas, BACK, "Back", BACK.contains(self.input.unbound_keys.mouse()));
+        for (index, ((label, value), area)) in values.chain(keys).zip(areas()).enumerate() {
             let selected = index == self.selected;
             let value = if selected && self.awaiting_key { "press a key..." } else { &value };
-            let area = Rect::xywh(44.0, 96.0 + index as f32 * ROW_HEIGHT, 640.0, ROW_HEIGHT - 2.0);
             ui::list_row(canvas, area, &format!("{label:<26}{value}"), selected);
         }
         ui::lines(
@@ -173,7 +187,7 @@ impl Screen for SettingsPage {
             SMALL,
             ui::AMBER,
         );
-        let help = "Up/Down: choose   Left/Right or Enter: change   Esc: back";
+        let help = "Up/Down: choose   Left/Right, Enter or a click: change   Esc: back";
         canvas.text(help, Vec2::new(44.0, SCREEN.y - 46.0), SMALL, ui::DIM);
         if self.changed {
             canvas.sound(Sound::Paddle);

@@ -194,8 +194,8 @@ impl Viewer {
             ui::AMBER,
         );
         ui::lines(canvas, &self.caption, Vec2::new(16.0, top + 62.0), SMALL, ui::INK);
-        let help = "Space: play  Left/Right: step  Up/Down: speed  0-9, End: jump  Z: zoom  Esc: leave";
-        canvas.text(help, Vec2::new(16.0, SCREEN.y - 30.0), SMALL, ui::DIM);
+        let help = "Space: play  Left/Right: step  Up/Down: speed  0-9, End: jump  {Z}: zoom  Esc: leave";
+        canvas.text(&self.input.labels.spell(help), Vec2::new(16.0, SCREEN.y - 30.0), SMALL, ui::DIM);
     }
 }
 
@@ -209,7 +209,7 @@ impl Screen for Viewer {
     }
 
     fn update(&mut self, dt: f32, _controls: &mut Controls) -> Result<Next> {
-        self.follow_keys(self.input.keys)?;
+        self.follow_keys(self.input.unbound_keys)?;
         self.held_seconds += dt;
         if self.held_way != 0 && self.held_seconds > REPEAT_DELAY {
             self.held_seconds = REPEAT_DELAY - REPEAT_INTERVAL;
@@ -228,6 +228,7 @@ impl Screen for Viewer {
             self.spare_seconds -= lasts;
             self.seek(self.index + 1)?;
             self.audio.sounds.extend(&self.snapshot.picture.audio.sounds);
+            self.audio.semitones = self.snapshot.picture.audio.semitones;
             self.audio.files.extend_from_slice(&self.snapshot.picture.audio.files);
             self.playing =
                 self.index < self.timeline.last() && self.fault.is_none_or(|(frame, _)| frame != self.index);

@@ -3,27 +3,33 @@
 //! Start with `Arcade::tick` below, then `world.rs` and `sweep.rs`. `level/` reads the level files.
 //! It does not use `game.rs`, because students edit that.
 
+pub mod campaign;
 mod computer;
 mod effects;
 pub mod level;
+mod palette;
 mod picture;
+mod power_ups;
 mod referee;
 mod rules;
+mod scoreboard;
 pub mod scores;
 mod solids;
 pub mod sweep;
 mod world;
 
+pub use effects::Effect;
+pub use power_ups::PowerUps;
 pub use referee::{Ending, Referee};
 pub use rules::*;
 use world::TICK;
 pub use world::{BallState, World};
 
 use crate::engine::pacing::{FrameTimer, LAB_MAX_DT};
-use crate::lab::{Canvas, Clock, Key, Keys, Playable};
+use crate::lab::{Canvas, Clock, Key, Keys, Playable, Sound};
 use computer::Computer;
 use effects::Effects;
-use glam::DVec2;
+use glam::{DVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
 /// Left, right, up and down.
@@ -44,10 +50,13 @@ pub struct Arcade {
     pub rules: Rules,
     pub world: World,
     pub referee: Referee,
-    options: ArcadeOptions,
+    pub power_ups: PowerUps,
     /// For each paddle, the computer that steers it.
     computers: Vec<Option<Computer>>,
     effects: Effects,
+    /// Where the mouse was last frame, and whether it has been used since any key was.
+    mouse: Option<Vec2>,
+    follows_the_mouse: bool,
     timer: FrameTimer,
     /// The sum of every dt, and the ticks that have been run to cover it.
     seconds: f64,
@@ -66,9 +75,11 @@ impl Arcade {
         Self {
             rules: rules.clone(),
             referee: Referee::new(rules, &mut world, options.seed),
-            options,
+            power_ups: PowerUps::default(),
+            mouse: None,
+            follows_the_mouse: false,
             computers: computers.collect(),
-            effects: Effects::new(&world),
+            effects: Effects::new(&world, if options.reduced_motion { Effect::None } else { Effect::LAST }),
             world,
             timer: FrameTimer::default(),
             seconds: 0.0,
@@ -79,6 +90,24 @@ impl Arcade {
 
     pub fn ending(&self) -> Option<Ending> {
         self.referee.ending(&self.rules)
+    }
+
+    /// Whether a person has reached the level's aim, or beaten the computer.
+    pub fn is_won(&self) -> bool {
+        let has_a_person = |team| {
+            self.rules.paddles.iter().any(|paddle| paddle.team == team && paddle.control != Control::Computer)
+        };
+        matches!(self.ending(), Some(Ending::Winner(team)) if team == 0 && !self.rules.has_two_teams() || has_a_person(team) && !has_a_person(1 - team))
+    }
+
+    /// Turns on each effect up to this one, and the rest off.
+    pub fn show_effects_up_to(&mut self, last: Effect) {
+        self.effects.up_to = last;
+    }
+
+    /// How far to move the whole picture. It is not part of `draw`, so a recording is the same with and without it.
+    pub fn shake(&self) -> Vec2 {
+        if self.ending().is_none() { self.effects.shake() } else { Vec2::ZERO }
     }
 
     /// The keys that a flawless player would hold, for `--autoplay`.
@@ -99,17 +128,28 @@ impl Arcade {
     }
 
     fn tick(&mut self) {
-        let Self { rules, world, referee, effects, .. } = self;
+        let Self { rules, world, referee, effects, power_ups, .. } = self;
+        let mouse = self.mouse.filter(|_| self.follows_the_mouse);
         for (paddle, computer) in world.paddles.iter_mut().zip(&mut self.computers) {
             if let Some(computer) = computer {
                 paddle.steering = computer.steer(paddle, &world.balls, rules.field.into());
+            } else if let (Control::Mouse, Some(mouse)) = (paddle.rules.control, mouse) {
+                // No further than one step is near enough, or it would tremble.
+                let (gap, step) =
+                    (mouse.as_dvec2() - paddle.body.center(), f64::from(paddle.rules.speed) * TICK);
+                paddle.steering =
+                    DVec2::select(gap.abs().cmpgt(DVec2::splat(step)), gap.signum(), DVec2::ZERO);
             }
         }
         referee.before_tick(rules, world);
         world.tick(&mut |event, ball| {
             referee.on(rules, event, ball);
+            power_ups.on(rules, event, ball);
             effects.on(event, ball);
         });
+        if power_ups.tick(rules, world) {
+            effects.sounds[Sound::Paddle as usize] = true;
+        }
         if let Some(edge) = referee.after_tick(rules, world) {
             effects.on_goal(edge);
         }
@@ -125,17 +165,22 @@ impl Arcade {
 
 impl Playable for Arcade {
     fn delta_time(&mut self, clock: &Clock) -> f32 {
-        self.timer.delta_time(clock, LAB_MAX_DT)
+        let dt = self.timer.delta_time(clock, LAB_MAX_DT);
+        self.effects.after_the_stop(dt)
     }
 
     fn process_input(&mut self, keys: &Keys) {
         self.quit |= keys.is_down(Key::Escape);
+        self.follows_the_mouse |=
+            self.mouse.replace(keys.mouse()).is_some_and(|before| before != keys.mouse());
+        self.follows_the_mouse &= !WASD.iter().chain(&ARROWS).any(|&key| keys.is_down(key));
         for paddle in self.world.paddles.iter_mut().filter(|paddle| paddle.rules.control != Control::Computer)
         {
             let sets = key_sets(paddle.rules.control);
             let [left, right, up, down] =
                 [0, 1, 2, 3].map(|way| f64::from(sets.iter().any(|set| keys.is_down(set[way]))));
             paddle.steering = DVec2::new(right - left, down - up);
+            paddle.lets_go = [Key::Space, Key::Enter, Key::MouseLeft].iter().any(|&key| keys.is_down(key));
         }
     }
 
@@ -158,7 +203,7 @@ impl Playable for Arcade {
 
 fn key_sets(control: Control) -> &'static [[Key; 4]] {
     match control {
-        Control::Player => &[WASD, ARROWS],
+        Control::Player | Control::Mouse => &[WASD, ARROWS],
         Control::Wasd => &[WASD],
         Control::Arrows => &[ARROWS],
         Control::Computer => &[],

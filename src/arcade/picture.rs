@@ -1,78 +1,95 @@
-//! How the arcade looks.
+//! How the arcade looks. A recording checks the boxes of walls, paddles and balls, so all else is drawn in other ways.
 
-use super::Arcade;
-use super::world::BallState;
+use super::palette::{Palette, readable_on};
+use super::rules::BallShape;
+use super::world::{BallState, TICK};
+use super::{Arcade, scoreboard};
 use crate::engine::ui;
-use crate::lab::{Canvas, Color, Rect, Sound};
+use crate::lab::{Canvas, Rect, Sound};
 use glam::Vec2;
-
-const TEAM_COLORS: [Color; 2] = [ui::SKY, ui::AMBER];
-const BRICK_COLORS: [Color; 3] = [ui::MINT, ui::AMBER, ui::CORAL];
 
 pub fn draw(game: &Arcade, canvas: &mut Canvas) {
     let Arcade { rules, world, .. } = game;
-    canvas.clear(ui::NIGHT);
+    let palette = &rules.palette;
+    canvas.clear(palette.background);
     if rules.net {
         let dash =
             Rect::from_center(rules.court * Vec2::new(0.5, 0.02), Vec2::new(6.0, rules.court.y / 50.0));
-        (0..25).for_each(|index| {
-            canvas.rect(dash.moved(Vec2::Y * rules.court.y * index as f32 / 25.0), ui::PANEL)
-        });
-    }
-    scoreboard(game, canvas);
-    if !game.options.reduced_motion {
-        game.effects.draw(canvas, world, rules.court);
+        for index in 0..25 {
+            canvas.rect(dash.moved(Vec2::Y * rules.court.y * index as f32 / 25.0), palette.walls.faded(0.35));
+        }
     }
     for solid in &world.solids.all {
         match solid.hits_left {
-            None => canvas.wall(solid.body.rect(), ui::STEEL),
+            None => canvas.wall(solid.body.rect(), palette.walls),
             Some(0) => {}
-            Some(hits) => brick(canvas, solid.body.rect(), hits),
+            Some(hits) => brick(canvas, solid.body.rect(), hits, palette),
         }
     }
     // The world is up to one tick ahead of the clock, so everything is drawn that far back.
     let back = -game.ticks_ahead();
+    for wall in &world.moving_walls {
+        let rect = wall.body.moved(wall.step * back).rect();
+        canvas.wall(rect, palette.walls);
+        canvas.rect(rect.grown(-0.38 * rect.size.min_element()), readable_on(palette.walls));
+    }
+
+    // The scoreboard's plates lie over the bricks and under whatever moves. Its text lies over everything.
+    let labels = scoreboard::labels(game);
+    labels.iter().for_each(|label| label.draw_plate(canvas, palette));
+    game.effects.draw(canvas, world, rules.court, palette);
+    draw_what_moves(game, canvas, back);
+    labels.iter().for_each(|label| label.draw_text(canvas, palette));
+
+    for sound in Sound::ALL.into_iter().filter(|&sound| game.effects.sounds[sound as usize]) {
+        canvas.sound(sound);
+    }
+    if canvas.audio.sounds.contains(&Sound::Paddle) {
+        canvas.pitch(game.effects.pitch(game.referee.hits));
+    }
+}
+
+fn draw_what_moves(Arcade { rules, world, power_ups, .. }: &Arcade, canvas: &mut Canvas, back: f64) {
+    let palette = &rules.palette;
+    for capsule in power_ups.falling.iter().flatten() {
+        let rect = capsule.body.moved(capsule.velocity * TICK * back).rect();
+        canvas.rect(rect, palette.ball);
+        ui::centered(
+            canvas,
+            capsule.kind.name(),
+            rect.center() - Vec2::Y * 9.0,
+            18.0,
+            readable_on(palette.ball),
+        );
+    }
     for paddle in &world.paddles {
-        canvas.paddle(paddle.body.moved(paddle.step * back).rect(), TEAM_COLORS[paddle.rules.team]);
-    }
-    for ball in world.balls.iter().filter(|ball| ball.state != BallState::Out) {
-        let color = if ball.state == BallState::Waiting { ui::DIM } else { ui::INK };
-        canvas.ball(ball.body.moved(ball.step * back).rect(), color);
-    }
-    Sound::ALL
-        .into_iter()
-        .filter(|&sound| game.effects.sounds[sound as usize])
-        .for_each(|sound| canvas.sound(sound));
-}
-
-/// A brick that takes several hits shows how many, so colour is not the only sign.
-fn brick(canvas: &mut Canvas, rect: Rect, hits: u8) {
-    canvas.wall(rect, BRICK_COLORS[usize::from(hits - 1).min(2)]);
-    let size = rect.size.min_element() * 0.9;
-    if hits > 1 && size >= 10.0 {
-        ui::centered(canvas, &hits.to_string(), rect.center() - Vec2::Y * size / 2.0, size, ui::NIGHT);
-    }
-}
-
-fn scoreboard(Arcade { rules, referee, .. }: &Arcade, canvas: &mut Canvas) {
-    // Placed by fractions of the court, and sized as if it were the usual one.
-    let scale = (rules.court / ui::SCREEN).min_element();
-    let mut write = |text: &str, x: f32, y: f32, size: f32, color| {
-        ui::centered(canvas, text, rules.court * Vec2::new(x, y), size * scale, color);
-    };
-    let columns: &[f32] = if rules.has_two_teams() { &[0.36, 0.64] } else { &[0.5] };
-    for (team, &x) in columns.iter().enumerate() {
-        write(&referee.scores[team].to_string(), x, 0.03, 64.0, TEAM_COLORS[team]);
-        if let Some(lives) = rules.end.lives {
-            let left = lives.saturating_sub(referee.lives_lost[team]);
-            write(&format!("lives {left}"), [0.12, 0.88][team], 0.05, ui::BODY, ui::DIM);
+        let rect = paddle.body.moved(paddle.step * back).rect();
+        canvas.paddle(rect, palette.paddle(paddle.rules.team));
+        if paddle.is_sticky {
+            // A row of drops along its face.
+            let (facing, along) = (paddle.facing.as_vec2(), paddle.facing.perp().as_vec2());
+            for share in [-0.4, -0.2, 0.0, 0.2, 0.4] {
+                canvas.circle(rect.center() + (facing / 2.0 + along * share) * rect.size, 4.0, palette.ball);
+            }
         }
     }
-    if let Some(seconds) = rules.end.seconds {
-        let left = (f64::from(seconds) - referee.seconds_played()).max(0.0).ceil();
-        write(&format!("{left} s"), if rules.has_two_teams() { 0.5 } else { 0.88 }, 0.05, ui::BODY, ui::DIM);
+    for ball in world.balls.iter().filter(|ball| ball.state != BallState::Out) {
+        let rect = ball.body.moved(ball.step * back).rect();
+        let color = palette.ball.faded(if ball.state == BallState::Waiting { 0.7 } else { 1.0 });
+        canvas.ball(rect, if ball.shape == BallShape::Square { color } else { color.faded(0.0) });
+        if ball.shape == BallShape::Round {
+            canvas.circle(rect.center(), rect.size.x / 2.0, color);
+        }
     }
-    if referee.countdown(rules) > 0.0 {
-        write(&referee.countdown(rules).ceil().to_string(), 0.5, 0.56, 72.0, ui::INK);
+}
+
+/// A brick that takes several hits shows how many or, if it is tiny, has a hole that grows with them.
+fn brick(canvas: &mut Canvas, rect: Rect, hits: u8, palette: &Palette) {
+    canvas.wall(rect, palette.brick(hits));
+    let (size, ink) = (rect.size.min_element() * 0.9, readable_on(palette.brick(hits)));
+    if hits > 1 && size >= 10.0 {
+        ui::centered(canvas, &hits.to_string(), rect.center() - Vec2::Y * size / 2.0, size, ink);
+    } else if hits > 1 {
+        canvas.rect(Rect::from_center(rect.center(), rect.size * f32::from(hits + 1) / 13.0), ink);
     }
 }

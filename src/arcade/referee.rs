@@ -148,12 +148,10 @@ impl Referee {
                 velocity,
                 state: BallState::Waiting,
                 team: 0,
+                shape: start.shape,
             };
         }
-        // A paddle may have wandered onto a ball's spot. Their own spots are known to be clear.
-        if world.paddles.iter().any(|paddle| world.balls.iter().any(|ball| ball.body.overlaps(paddle.body))) {
-            world.paddles.iter_mut().for_each(|paddle| paddle.body = paddle.rules.rect.into());
-        }
+        world.make_room_for_the_serve();
     }
 
     fn award(&mut self, team: Team, points: u32) {

@@ -1,5 +1,6 @@
 //! What an arcade level says. A mode is this data and nothing else: no code asks which level it is.
 
+use super::palette::Palette;
 use crate::lab::Rect;
 use glam::{DVec2, Vec2};
 use serde::{Deserialize, Serialize};
@@ -17,6 +18,7 @@ pub struct Rules {
     pub net: bool,
     /// Those along the edges that are not goals, and then the level's own.
     pub walls: Vec<Rect>,
+    pub moving_walls: Vec<MovingWallRules>,
     pub goals: Vec<Goal>,
     pub paddles: Vec<PaddleRules>,
     pub balls: Vec<BallRules>,
@@ -25,6 +27,8 @@ pub struct Rules {
     pub speed_up: SpeedUp,
     pub points: Points,
     pub end: End,
+    pub power_ups: PowerUpRules,
+    pub palette: Palette,
 }
 
 impl Rules {
@@ -36,6 +40,14 @@ impl Rules {
     pub fn strength(&self) -> Option<Strength> {
         self.paddles.iter().find(|paddle| paddle.control == Control::Computer).map(|paddle| paddle.strength)
     }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct MovingWallRules {
+    pub rect: Rect,
+    /// It goes this far, and then back.
+    pub travel: Vec2,
+    pub speed: f32,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -90,6 +102,8 @@ pub enum Control {
     Player,
     Wasd,
     Arrows,
+    /// It follows the mouse, or either set of keys.
+    Mouse,
     Computer,
 }
 
@@ -141,6 +155,51 @@ pub struct BallRules {
     pub velocity: Vec2,
     /// Seconds from the serve until this ball starts.
     pub delay: f32,
+    pub shape: BallShape,
+}
+
+/// How a ball is drawn. It always bounces as a square.
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq)]
+#[serde(rename_all = "lowercase")]
+pub enum BallShape {
+    #[default]
+    Square,
+    Round,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct PowerUpRules {
+    /// They fall in this order, and then again.
+    pub kinds: Vec<PowerUp>,
+    /// One falls for this many broken bricks or, where there are no bricks, returns.
+    pub every: u32,
+    /// How long one lasts, and how fast it falls.
+    pub seconds: f32,
+    pub speed: f32,
+}
+
+impl Default for PowerUpRules {
+    fn default() -> Self {
+        Self { kinds: Vec::new(), every: 4, seconds: 10.0, speed: 220.0 }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq)]
+#[serde(rename_all = "lowercase")]
+pub enum PowerUp {
+    Wider,
+    Slower,
+    Multiball,
+    Sticky,
+}
+
+impl PowerUp {
+    pub const ALL: [PowerUp; 4] = [PowerUp::Wider, PowerUp::Slower, PowerUp::Multiball, PowerUp::Sticky];
+
+    pub fn name(self) -> &'static str {
+        ["wider", "slower", "multiball", "sticky"][self as usize]
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,4 +1,4 @@
-//! The best score on each level.
+//! The best score on each level, and the fastest win.
 
 use super::level::{BUILT_IN, Level, Listing, Origin};
 use crate::support::toml_file::{TomlFile, VERSION};
@@ -12,6 +12,9 @@ use std::path::PathBuf;
 #[serde(deny_unknown_fields)]
 struct Table {
     best: BTreeMap<String, u32>,
+    /// In seconds.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    fastest_win: BTreeMap<String, f64>,
 }
 
 #[derive(Clone, Debug)]
@@ -21,6 +24,7 @@ pub struct Scores(pub PathBuf);
 #[derive(Debug, PartialEq)]
 pub struct SavedScore {
     pub previous_best: u32,
+    pub previous_fastest: Option<f64>,
     /// Where a damaged scores file was moved to.
     pub kept_aside: Option<PathBuf>,
 }
@@ -63,22 +67,45 @@ impl Scores {
         Some(Self(folders::scores()?.join("scores.toml")))
     }
 
-    pub fn best(&self, level: &ScoreName, game_speed: f32) -> Option<u32> {
-        let table: Table = TomlFile::read(&self.0).ok()?.parse().ok()?;
-        table.best(level, game_speed)
+    fn table(&self) -> Option<Table> {
+        TomlFile::read(&self.0).ok()?.parse().ok()
     }
 
-    /// Stores the score if it is the best so far.
-    pub fn submit(&self, level: &ScoreName, game_speed: f32, score: u32) -> Result<SavedScore> {
+    pub fn best(&self, level: &ScoreName, game_speed: f32) -> Option<u32> {
+        self.table()?.best(level, game_speed)
+    }
+
+    pub fn fastest_win(&self, level: &ScoreName, game_speed: f32) -> Option<f64> {
+        self.table()?.fastest_win.get(&key(&level.own, game_speed)).copied()
+    }
+
+    /// At any game speed.
+    pub fn has_won(&self, level: &ScoreName) -> bool {
+        let name = key(&level.own, 1.0);
+        let is_its = |won: &String| *won == name || won.starts_with(&format!("{name} at "));
+        self.table().is_some_and(|table| table.fastest_win.keys().any(is_its))
+    }
+
+    /// Stores the score, and the seconds that a win took, where they are the best so far.
+    pub fn submit(
+        &self,
+        level: &ScoreName,
+        game_speed: f32,
+        score: u32,
+        won_in: Option<f64>,
+    ) -> Result<SavedScore> {
         let stored = if self.0.exists() { TomlFile::read(&self.0)?.parse() } else { Ok(Table::default()) };
         let kept_aside = stored.is_err().then(|| files::keep_aside(&self.0)).transpose()?;
-        let mut table = stored.unwrap_or_default();
+        let (mut table, key) = (stored.unwrap_or_default(), key(&level.own, game_speed));
         let previous_best = table.best(level, game_speed).unwrap_or(0);
-        if score > previous_best {
-            table.best.insert(key(&level.own, game_speed), score);
+        let previous_fastest = table.fastest_win.get(&key).copied();
+        let faster = won_in.filter(|&seconds| previous_fastest.is_none_or(|fastest| seconds < fastest));
+        if score > previous_best || faster.is_some() {
+            table.best.extend((score > previous_best).then(|| (key.clone(), score)));
+            table.fastest_win.extend(faster.map(|seconds| (key, seconds)));
             files::write_whole(&self.0, format!("version = {VERSION}\n\n{}", toml::to_string(&table)?))?;
         }
-        Ok(SavedScore { previous_best, kept_aside })
+        Ok(SavedScore { previous_best, previous_fastest, kept_aside })
     }
 }
 

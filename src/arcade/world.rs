@@ -1,10 +1,10 @@
 //! Paddles, balls and solids, and how they move in one tick.
 //!
-//! Paddles move first and stop at whatever they meet, a ball included. Then each ball is swept along
-//! its path, bouncing as often as it needs to. Nothing is ever pushed, so nothing can be pushed into
+//! Paddles and moving walls go first, and stop at whatever they meet, a ball included. Then each ball is
+//! swept along its path, bouncing as often as it needs to. Nothing is ever pushed, so nothing can be pushed into
 //! anything else.
 
-use super::rules::{Bounce, PaddleRules, Rules, Team};
+use super::rules::{BallShape, Bounce, MovingWallRules, PaddleRules, PowerUp, Rules, Team};
 use super::solids::Solids;
 use super::sweep::{Body, Hit, sweep};
 use glam::DVec2;
@@ -14,6 +14,12 @@ pub const TICK: f64 = 0.001;
 const MOST_BOUNCES_A_TICK: usize = 16;
 /// A ball with less room than this between two faces slides along them.
 const WEDGED: f64 = 2.0;
+/// The pixels that each end of a paddle moves in a tick, while it grows or shrinks.
+const GROWTH: f64 = 0.2;
+/// How many balls a level has in store for `multiball`.
+const SPARE_BALLS: usize = 4;
+/// A sticky paddle lets go after this many seconds.
+const LONGEST_HOLD: f64 = 1.5;
 
 /// How far sideways the ball goes for each pixel forwards, off each segment of a paddle.
 const SEGMENT_SLOPES: [f64; 8] = [-1.2, -0.8, -0.45, -0.12, 0.12, 0.45, 0.8, 1.2];
@@ -27,6 +33,19 @@ pub struct Paddle {
     pub facing: DVec2,
     /// -1, 0 or 1 on each axis. A player and the computer both have only this.
     pub steering: DVec2,
+    /// How many times its own length it is trying to be.
+    pub stretch: f64,
+    pub is_sticky: bool,
+    /// Whether its player asks for a ball that sticks to it to fly.
+    pub lets_go: bool,
+}
+
+pub struct MovingWall {
+    pub rules: MovingWallRules,
+    pub body: Body,
+    /// How far it moved in the last tick.
+    pub step: DVec2,
+    is_going_back: bool,
 }
 
 pub struct Ball {
@@ -37,12 +56,18 @@ pub struct Ball {
     pub state: BallState,
     /// Who hit it last, and so gets the points for its bricks.
     pub team: Team,
+    pub shape: BallShape,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum BallState {
     Waiting,
     Flying,
+    /// It sticks to a paddle, and has for this many ticks.
+    Held {
+        paddle: usize,
+        ticks: u32,
+    },
     Out,
 }
 
@@ -58,10 +83,14 @@ pub struct World {
     pub paddles: Vec<Paddle>,
     pub balls: Vec<Ball>,
     pub solids: Solids,
+    pub moving_walls: Vec<MovingWall>,
+    /// The share of their speed at which the balls fly.
+    pub pace: f64,
 }
 
 enum Obstacle {
     Solid(usize),
+    MovingWall,
     Paddle(usize),
     Ball(usize),
 }
@@ -74,26 +103,72 @@ impl World {
             let body = Body::from(paddle.rect);
             let across = if body.size().y >= body.size().x { DVec2::X } else { DVec2::Y };
             let facing = across * (rules.court.as_dvec2() / 2.0 - body.center()).dot(across).signum();
-            Paddle { rules: paddle.clone(), body, step: DVec2::ZERO, facing, steering: DVec2::ZERO }
+            Paddle {
+                rules: paddle.clone(),
+                body,
+                step: DVec2::ZERO,
+                facing,
+                steering: DVec2::ZERO,
+                stretch: 1.0,
+                is_sticky: false,
+                lets_go: false,
+            }
         });
-        let balls = rules.balls.iter().map(|ball| Ball {
+        let spares = if rules.power_ups.kinds.contains(&PowerUp::Multiball) { SPARE_BALLS } else { 0 };
+        // The referee serves the level's own, and the spares stay out until they are wanted.
+        let balls = rules.balls.iter().chain(std::iter::repeat_n(&rules.balls[0], spares)).map(|ball| Ball {
             body: ball.rect.into(),
             step: DVec2::ZERO,
             velocity: ball.velocity.as_dvec2(),
-            state: BallState::Waiting,
+            state: BallState::Out,
             team: 0,
+            shape: ball.shape,
         });
-        Self { paddles: paddles.collect(), balls: balls.collect(), solids: Solids::new(rules) }
+        let moving_walls = rules.moving_walls.iter().map(|&rules| MovingWall {
+            rules,
+            body: rules.rect.into(),
+            step: DVec2::ZERO,
+            is_going_back: false,
+        });
+        Self {
+            paddles: paddles.collect(),
+            balls: balls.collect(),
+            solids: Solids::new(rules),
+            moving_walls: moving_walls.collect(),
+            pace: 1.0,
+        }
     }
 
     pub fn tick(&mut self, tell: Listener) {
         for index in 0..self.paddles.len() {
             self.move_paddle(index, tell);
+            self.stretch_paddle(index);
+        }
+        for index in 0..self.moving_walls.len() {
+            self.move_wall(index, tell);
         }
         for index in 0..self.balls.len() {
-            if self.balls[index].state == BallState::Flying {
-                self.move_ball(index, tell);
+            match self.balls[index].state {
+                BallState::Flying => self.move_ball(index, tell),
+                BallState::Held { paddle, ticks } => self.carry_ball(index, paddle, ticks),
+                BallState::Waiting | BallState::Out => {}
             }
+        }
+    }
+
+    /// Something may have wandered onto the spot of a ball that is served. The places where all start are clear.
+    pub fn make_room_for_the_serve(&mut self) {
+        let mut movers = self
+            .paddles
+            .iter()
+            .map(|paddle| paddle.body)
+            .chain(self.moving_walls.iter().map(|wall| wall.body));
+        let is_on_a_spot = |body: Body| {
+            self.balls.iter().any(|ball| ball.state != BallState::Out && ball.body.overlaps(body))
+        };
+        if movers.any(is_on_a_spot) {
+            self.paddles.iter_mut().for_each(|paddle| paddle.body = paddle.rules.rect.into());
+            self.moving_walls.iter_mut().for_each(|wall| wall.body = wall.rules.rect.into());
         }
     }
 
@@ -109,10 +184,7 @@ impl World {
         for motion in DVec2::AXES.map(|axis| wish * axis).into_iter().filter(|motion| *motion != DVec2::ZERO)
         {
             let body = self.paddles[index].body;
-            let balls = self.balls.iter().enumerate().filter(|(_, ball)| ball.state != BallState::Out);
-            let balls = balls
-                .filter_map(|(ball, other)| Some((sweep(body, motion, other.body)?, Obstacle::Ball(ball))));
-            let first = earliest(self.first_hit(body, motion).into_iter().chain(balls));
+            let first = self.first_hit_or_ball(body, motion);
             self.paddles[index].body =
                 body.moved(motion * first.as_ref().map_or(1.0, |(hit, _)| hit.fraction));
             if let Some((hit, Obstacle::Ball(ball))) = first
@@ -124,9 +196,61 @@ impl World {
         self.paddles[index].step = self.paddles[index].body.min - start.min;
     }
 
+    /// Each end grows as far as it finds room, so that a wider paddle is never inside anything.
+    fn stretch_paddle(&mut self, index: usize) {
+        let Paddle { rules, facing, stretch, body, .. } = &self.paddles[index];
+        let (along, area) = (facing.perp().abs(), Body::from(rules.area));
+        let missing = rules.rect.size.as_dvec2().dot(along) * stretch - body.size().dot(along);
+        if missing.abs() < GROWTH {
+            return;
+        }
+        let mut body = *body;
+        if missing < 0.0 {
+            body = Body { min: body.min + along * GROWTH / 2.0, max: body.max - along * GROWTH / 2.0 };
+        }
+        for motion in [along * GROWTH, along * -GROWTH].into_iter().filter(|_| missing > 0.0) {
+            let grown = body.swept(motion);
+            let is_in_its_area = grown.min.cmpge(area.min).all() && grown.max.cmple(area.max).all();
+            if is_in_its_area && self.first_hit_or_ball(body, motion).is_none() {
+                body = grown;
+            }
+        }
+        self.paddles[index].body = body;
+    }
+
+    /// It turns round at the end of its way, and wherever it cannot go on.
+    fn move_wall(&mut self, index: usize, tell: Listener) {
+        let MovingWall { rules, body, is_going_back, .. } = self.moving_walls[index];
+        let aim =
+            rules.rect.pos.as_dvec2() + if is_going_back { DVec2::ZERO } else { rules.travel.as_dvec2() };
+        let motion = (aim - body.min).clamp_length_max(f64::from(rules.speed) * TICK);
+        let first = self.first_hit_or_ball(body, motion);
+        let step = motion * first.as_ref().map_or(1.0, |(hit, _)| hit.fraction);
+        let wall = &mut self.moving_walls[index];
+        (wall.body, wall.step) = (body.moved(step), step);
+        wall.is_going_back ^= step.length() < 1e-6;
+        if let Some((hit, Obstacle::Ball(ball))) = first
+            && self.balls[ball].state == BallState::Flying
+            && self.balls[ball].velocity.dot(hit.normal) > 0.0
+        {
+            meet_solid(&mut self.balls[ball], &mut None, hit.normal, tell);
+        }
+    }
+
+    /// A ball that sticks goes where its paddle went, or else comes off.
+    fn carry_ball(&mut self, index: usize, paddle: usize, ticks: u32) {
+        let Paddle { step, lets_go, .. } = self.paddles[paddle];
+        let is_blocked = self.first_hit(self.balls[index].body, step).is_some();
+        let ball = &mut self.balls[index];
+        ball.step = if is_blocked { DVec2::ZERO } else { step };
+        ball.body = ball.body.moved(ball.step);
+        let comes_off = is_blocked || lets_go || f64::from(ticks) * TICK >= LONGEST_HOLD;
+        ball.state = if comes_off { BallState::Flying } else { BallState::Held { paddle, ticks: ticks + 1 } };
+    }
+
     fn move_ball(&mut self, index: usize, tell: Listener) {
         let start = self.balls[index].body;
-        let (mut seconds, mut free_axes, mut last_normal) = (TICK, DVec2::ONE, DVec2::ZERO);
+        let (mut seconds, mut free_axes, mut last_normal) = (TICK * self.pace, DVec2::ONE, DVec2::ZERO);
         for _ in 0..MOST_BOUNCES_A_TICK {
             let motion = self.balls[index].velocity * free_axes * seconds;
             let first = self.first_hit(self.balls[index].body, motion);
@@ -147,7 +271,11 @@ impl World {
                 Obstacle::Solid(solid) => {
                     meet_solid(ball, &mut self.solids.all[solid].hits_left, normal, tell)
                 }
+                Obstacle::MovingWall => meet_solid(ball, &mut None, normal, tell),
                 Obstacle::Ball(_) => unreachable!("balls pass through each other"),
+            }
+            if ball.state != BallState::Flying {
+                break;
             }
         }
         self.balls[index].step = self.balls[index].body.min - start.min;
@@ -159,7 +287,19 @@ impl World {
         let paddles = self.paddles.iter().enumerate();
         let paddles = paddles
             .filter_map(|(index, paddle)| Some((sweep(body, motion, paddle.body)?, Obstacle::Paddle(index))));
-        earliest(paddles.chain(solid))
+        let walls = self
+            .moving_walls
+            .iter()
+            .filter_map(|wall| Some((sweep(body, motion, wall.body)?, Obstacle::MovingWall)));
+        earliest(paddles.chain(solid).chain(walls))
+    }
+
+    /// The same for something that balls stop too.
+    fn first_hit_or_ball(&self, body: Body, motion: DVec2) -> Option<(Hit, Obstacle)> {
+        let balls = self.balls.iter().enumerate().filter(|(_, ball)| ball.state != BallState::Out);
+        let balls =
+            balls.filter_map(|(index, ball)| Some((sweep(body, motion, ball.body)?, Obstacle::Ball(index))));
+        earliest(self.first_hit(body, motion).into_iter().chain(balls))
     }
 }
 
@@ -189,6 +329,9 @@ fn meet_paddle(ball: &mut Ball, paddle: &Paddle, index: usize, normal: DVec2, te
         let share = (ball.body.center() - paddle.body.min).dot(along) / paddle.body.size().dot(along);
         let slope = SEGMENT_SLOPES[((share * 8.0) as usize).min(7)];
         ball.velocity = (paddle.facing + along * slope).normalize() * ball.velocity.length();
+    }
+    if paddle.is_sticky && normal == paddle.facing {
+        ball.state = BallState::Held { paddle: index, ticks: 0 };
     }
     ball.team = paddle.rules.team;
     tell(Event::Returned { paddle: index }, ball);

@@ -21,6 +21,7 @@ pub struct Controls {
     pub show_graph: bool,
     muted: bool,
     focused: bool,
+    mouse: Option<Vec2>,
     /// The window may be on another monitor, or no longer hidden, so VSync may act differently.
     measure_again: bool,
     /// The cap that C turns back on.
@@ -43,6 +44,7 @@ impl Controls {
             show_graph: false,
             muted: false,
             focused: true,
+            mouse: None,
             measure_again: false,
             last_cap: Settings::default().fps,
             notice: String::new(),
@@ -52,10 +54,15 @@ impl Controls {
     }
 
     /// Works the switches, and returns what there is for the screen.
-    pub fn take(&mut self, Polled { keyboard, gamepads, focused, .. }: Polled) -> Input {
+    pub fn take(&mut self, Polled { keyboard, gamepads, labels, focused, .. }: Polled) -> Input {
         let input = Input {
             keys: self.settings.translate(keyboard) | gamepads,
             unbound_keys: keyboard | gamepads,
+            labels,
+            mouse_moved: self
+                .mouse
+                .replace(keyboard.mouse())
+                .is_some_and(|before| before != keyboard.mouse()),
             lost_focus: self.focused && !focused,
         };
         self.measure_again = focused && !self.focused;
@@ -118,13 +125,13 @@ impl Controls {
     pub fn draw(&self, canvas: &mut Canvas) {
         if self.show_graph {
             let top = ui::SCREEN.y - graph::HEIGHT;
-            canvas.rect(Rect::xywh(0.0, top, ui::SCREEN.x, graph::HEIGHT), ui::NIGHT.faded(0.94));
+            canvas.rect(Rect::xywh(0.0, top, ui::SCREEN.x, graph::HEIGHT), ui::NIGHT);
             canvas.rect(Rect::xywh(0.0, top, ui::SCREEN.x, 1.0), ui::STEEL);
             graph::draw(canvas, top, &self.stats, &self.pacer);
         }
         if !self.notice_time_left.is_zero() {
             let size = Vec2::new(Canvas::text_width(&self.notice, ui::SMALL) + 20.0, ui::SMALL + 10.0);
-            let pos = Vec2::new(ui::SCREEN.x - size.x - 8.0, 8.0);
+            let pos = Vec2::new(ui::SCREEN.x - size.x - 8.0, 4.0);
             canvas.rect(Rect::new(pos, size), ui::AMBER);
             canvas.text(&self.notice, pos + Vec2::new(10.0, 5.0), ui::SMALL, ui::NIGHT);
         }

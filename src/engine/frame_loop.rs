@@ -1,13 +1,14 @@
 //! The game loop. Everything that runs in the window goes through [`FrameLoop::frame`].
 
-use super::pacing::{FrameLog, FrameTimes};
+use super::pacing::{FrameLog, FrameTimes, graph};
 use super::settings::Settings;
 use super::window::Window;
 use super::{Controls, Input, Next, Screen, ui};
-use crate::lab::{Canvas, Clock};
+use crate::lab::{Canvas, Clock, Rect};
 use crate::support::interrupt;
 use anyhow::Result;
 use cpu_time::ThreadTime;
+use glam::Vec2;
 use std::time::Duration;
 
 pub struct FrameLoop {
@@ -86,7 +87,9 @@ impl FrameLoop {
     }
 
     fn poll(&mut self, screen: &dyn Screen) -> Input {
-        let polled = self.window.poll(screen.size());
+        let (size, corner) = self.framing(screen);
+        let mut polled = self.window.poll(size);
+        polled.keyboard = polled.keyboard.pointing_at(polled.keyboard.mouse() - corner);
         self.closed = polled.close_button || interrupt::requested();
         self.controls.take(polled)
     }
@@ -101,7 +104,22 @@ impl FrameLoop {
             self.window.use_assets(folder);
         }
         self.window.play(&picture.audio, self.controls.volume());
-        self.window.paint((&picture, screen.size()), (&overlay, ui::SCREEN));
+        let (size, corner) = self.framing(screen);
+        if self.controls.show_graph {
+            picture = ui::framed(&picture, Rect::new(corner, screen.size()), size);
+        }
+        self.window.paint((&picture, size), (&overlay, ui::SCREEN));
+    }
+
+    /// How much the window shows, in the screen's own pixels, and where the screen's corner is in that.
+    /// With F3 it shows more, so that the graph covers none of the court.
+    fn framing(&self, screen: &dyn Screen) -> (Vec2, Vec2) {
+        if !self.controls.show_graph {
+            return (screen.size(), Vec2::ZERO);
+        }
+        let area = Rect::new(Vec2::ZERO, ui::SCREEN - Vec2::Y * graph::HEIGHT).fitting(screen.size());
+        let scale = screen.size().x / area.size.x;
+        (ui::SCREEN * scale, area.pos * scale)
     }
 
     fn finish_frame(&mut self, times: FrameTimes, shown: Duration) -> Result<()> {

@@ -4,6 +4,7 @@
 
 mod controls;
 pub mod frame_loop;
+mod key_labels;
 pub mod pacing;
 pub mod screen;
 pub mod settings;
@@ -12,4 +13,5 @@ pub mod ui;
 pub mod window;
 
 pub use controls::Controls;
+pub use key_labels::KeyLabels;
 pub use screen::{Input, Next, Screen};

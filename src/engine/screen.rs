@@ -1,8 +1,8 @@
 //! What the window can show: the menu, a level, the timing lab, the viewer.
 
 use super::window::AssetFolder;
-use super::{Controls, ui};
-use crate::lab::{Canvas, Clock, Key, Keys};
+use super::{Controls, KeyLabels, ui};
+use crate::lab::{Canvas, Clock, Key, Keys, Rect};
 use anyhow::Result;
 use glam::Vec2;
 
@@ -59,7 +59,25 @@ pub struct Input {
     pub keys: Keys,
     /// The keys as they are. Menus use these, so that no choice of steering keys can lock anyone out.
     pub unbound_keys: Keys,
+    pub labels: KeyLabels,
+    pub mouse_moved: bool,
     pub lost_focus: bool,
+}
+
+impl Input {
+    /// The index of the row that the mouse has just moved onto, or clicked. A mouse at rest leaves the choice to the keys.
+    pub fn row_pointed_at(&self, mut rows: impl Iterator<Item = Rect>) -> Option<usize> {
+        let is_active = self.mouse_moved || self.clicked().is_some();
+        rows.position(|row| is_active && row.contains(self.unbound_keys.mouse()))
+    }
+
+    pub fn clicked(&self) -> Option<Vec2> {
+        self.unbound_keys.was_pressed(Key::MouseLeft).then(|| self.unbound_keys.mouse())
+    }
+
+    pub fn clicked_in(&self, area: Rect) -> bool {
+        self.clicked().is_some_and(|point| area.contains(point))
+    }
 }
 
 /// The step that a press of the arrows or WASD asks for in a list: (right, down), each -1, 0 or 1.

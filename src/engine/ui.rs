@@ -1,6 +1,6 @@
 //! The colours and small drawing helpers that every screen shares.
 
-use crate::lab::{Canvas, Color, Rect};
+use crate::lab::{Canvas, Color, Rect, Role, Shape};
 use crate::support::text;
 use glam::Vec2;
 
@@ -59,26 +59,63 @@ pub fn outline(canvas: &mut Canvas, rect: Rect, thickness: f32, color: Color) {
     }
 }
 
-/// A box across the screen with a title and centred lines under it.
-pub fn banner(canvas: &mut Canvas, top: f32, title: &str, lines: &[impl AsRef<str>]) {
-    let widths = lines.iter().map(|line| Canvas::text_width(line.as_ref(), BODY));
-    let width = widths.fold(Canvas::text_width(title, TITLE), f32::max) + 56.0;
-    let height = 92.0 + lines.len() as f32 * (BODY + 8.0);
-    let middle = SCREEN.x / 2.0;
-    let area = Rect::xywh(middle - width / 2.0, top, width, height);
-    canvas.rect(area, NIGHT.faded(0.92));
+/// A box with a title and centred lines under it, at whichever height it hides the least of a picture of this `size`.
+pub fn banner(canvas: &mut Canvas, title: &str, lines: &[impl AsRef<str>], (picture, size): (&Canvas, Vec2)) {
+    const TITLE_SIZE: f32 = 32.0;
+    /// The score and the lives are above this.
+    const HIGHEST: f32 = 104.0;
+    let widths = lines.iter().map(|line| Canvas::text_width(line.as_ref(), SMALL));
+    let width = widths.fold(Canvas::text_width(title, TITLE_SIZE), f32::max) + 40.0;
+    let height = 60.0 + lines.len() as f32 * (SMALL + 4.0);
+    let tops = (0..).map(|step| HIGHEST + 8.0 * step as f32).take_while(|top| top + height < SCREEN.y - 16.0);
+    let places = tops.map(|top| Rect::xywh((SCREEN.x - width) / 2.0, top, width, height));
+    let area = places.min_by_key(|&area| hidden_by(area, picture, size)).unwrap_or_default();
+    canvas.rect(area, NIGHT.faded(0.94));
     outline(canvas, area, 2.0, STEEL);
-    centered(canvas, title, Vec2::new(middle, top + 18.0), TITLE, AMBER);
+    centered(canvas, title, Vec2::new(SCREEN.x / 2.0, area.top() + 10.0), TITLE_SIZE, AMBER);
     for (row, line) in lines.iter().enumerate() {
-        let y = top + 76.0 + row as f32 * (BODY + 8.0);
-        centered(canvas, line.as_ref(), Vec2::new(middle, y), BODY, INK);
+        let y = area.top() + 50.0 + row as f32 * (SMALL + 4.0);
+        centered(canvas, line.as_ref(), Vec2::new(SCREEN.x / 2.0, y), SMALL, INK);
     }
+}
+
+/// How much of a picture lies under an area of the screen. The ball, paddles and words count most.
+fn hidden_by(area: Rect, picture: &Canvas, size: Vec2) -> u32 {
+    let court = Rect::new(Vec2::ZERO, SCREEN).fitting(size);
+    let scale = size.x / court.size.x;
+    let area = Rect::new((area.pos - court.pos) * scale, area.size * scale).grown(12.0);
+    let weighed = picture.shapes.iter().map(|shape| match shape {
+        Shape::Box { role: Role::Decoration, .. } | Shape::Line { .. } => (Rect::default(), 0),
+        Shape::Box { role: Role::Wall, rect, .. } => (*rect, 1),
+        Shape::Box { rect, .. } | Shape::Image { rect, .. } => (*rect, 100),
+        Shape::Circle { center, radius, .. } => (Rect::from_center(*center, Vec2::splat(2.0 * radius)), 1),
+        Shape::Text { text, pos, size, .. } => {
+            (Rect::new(*pos, Vec2::new(Canvas::text_width(text, *size), *size)), 5)
+        }
+    });
+    weighed.filter(|(rect, _)| rect.overlaps(&area)).map(|(_, weight)| weight).sum()
+}
+
+/// A picture of this `size` that is black but for `area`, which holds the given one.
+pub fn framed(picture: &Canvas, area: Rect, size: Vec2) -> Canvas {
+    let mut canvas = Canvas { background: picture.background, ..Canvas::default() };
+    canvas.shapes.extend(picture.shapes.iter().map(|shape| shape.placed(area.pos, 1.0)));
+    let far = area.pos + area.size;
+    for (pos, end) in [
+        (Vec2::ZERO, size.with_x(area.left())),
+        (Vec2::ZERO, size.with_y(area.top())),
+        (far.with_y(0.0), size),
+        (far.with_x(0.0), size),
+    ] {
+        canvas.rect(Rect::new(pos, end - pos), Color::BLACK);
+    }
+    canvas
 }
 
 /// A box across the screen with a title and a message under it, such as a compiler error.
 pub fn problem(canvas: &mut Canvas, title: &str, message: &str) {
     let body = wrap(message, SCREEN.x - 96.0, SMALL, 22);
-    let area = Rect::xywh(28.0, 70.0, SCREEN.x - 56.0, 76.0 + body.len() as f32 * line_height(SMALL));
+    let area = Rect::xywh(28.0, 104.0, SCREEN.x - 56.0, 76.0 + body.len() as f32 * line_height(SMALL));
     canvas.rect(area, NIGHT.faded(0.92));
     outline(canvas, area, 3.0, CORAL);
     canvas.text(title, area.pos + Vec2::new(20.0, 16.0), BODY, CORAL);

@@ -93,6 +93,8 @@ pub struct Audio {
     /// The files that start to play.
     pub files: Vec<String>,
     pub music: Option<String>,
+    /// How much higher the sounds and the files are played.
+    pub semitones: f32,
 }
 
 /// Later shapes cover earlier ones.
@@ -167,6 +169,11 @@ impl Canvas {
     /// Starts a WAV or OGG file from `assets/` with this frame.
     pub fn play(&mut self, name: &str) {
         self.audio.files.push(name.to_owned());
+    }
+
+    /// Plays every sound that starts with this frame higher, or lower: 12 semitones are an octave.
+    pub fn pitch(&mut self, semitones: f32) {
+        self.audio.semitones = semitones;
     }
 
     /// Loops a WAV or OGG file from `assets/` for as long as every frame asks for it. In a frame that

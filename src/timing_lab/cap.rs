@@ -8,7 +8,7 @@ use glam::Vec2;
 pub const LESSON: Lesson = Lesson {
     name: "cap",
     formula: "y = height * (frame % 20) / 20",
-    try_this: "time one trip, then press C. If it is still readable, press V as well.",
+    try_this: "time one trip, then press {C}. If it is still readable, press {V} as well.",
     keys: "This scene starts with a cap of 20.",
     cap: Some(20),
     start: || Box::new(Cap::default()),
@@ -54,7 +54,7 @@ impl Scene for Cap {
             canvas.text("Can you read me?", STAGE.pos + Vec2::new(70.0, y), 36.0, ui::AMBER.faded(glow));
         }
         let Some(Readings { pace, rate }) = self.readings else { return };
-        let corner = STAGE.pos + Vec2::new(520.0, 40.0);
+        let corner = STAGE.pos + Vec2::new(520.0, 130.0);
         canvas.text(&format!("{rate:.0} fps"), corner, 96.0, ui::INK);
         let lines = [
             format!("cap:      {}", cap_name(pace.cap)),

@@ -20,7 +20,9 @@ const DROP_HEIGHT: f32 = 225.0;
 const SIDEWAYS_SPEED: f32 = 95.0;
 const RUN_SECONDS: f32 = 3.0;
 const REST_SECONDS: f32 = 1.5;
-const PANEL: Vec2 = Vec2::new(320.0, 262.0);
+const PANEL: Vec2 = Vec2::new(320.0, 440.0);
+/// Heights are drawn this many times as large, to fill the panel.
+const STRETCH: f32 = 1.7;
 const TITLES: [&str; 3] = ["variable dt", "fixed step", "fixed + interpolation"];
 
 #[derive(Default)]
@@ -133,7 +135,7 @@ impl Scene for FixedStep {
             let panel = Rect::new(STAGE.pos + Vec2::new(way as f32 * (PANEL.x + 16.0), 34.0), PANEL);
             let mark = |at: Vec2, size| {
                 Rect::from_center(
-                    Vec2::new(panel.left() + 16.0 + at.x, panel.bottom() - 10.0 - at.y),
+                    Vec2::new(panel.left() + 16.0 + at.x, panel.bottom() - 10.0 - at.y * STRETCH),
                     Vec2::splat(size),
                 )
             };

@@ -18,7 +18,7 @@ use crate::support::text;
 use anyhow::{Context, Result};
 
 /// The part of the screen that is a scene's to draw on.
-pub const STAGE: Rect = Rect::xywh(16.0, 104.0, 992.0, 360.0);
+pub const STAGE: Rect = Rect::xywh(16.0, 96.0, 992.0, 540.0);
 
 pub static LESSONS: [Lesson; 6] =
     [race::LESSON, steered_box::LESSON, cap::LESSON, stall::LESSON, tunnel::LESSON, fixed_step::LESSON];
@@ -26,6 +26,7 @@ pub static LESSONS: [Lesson; 6] =
 pub struct Lesson {
     pub name: &'static str,
     pub formula: &'static str,
+    /// In these two, a key in braces gets the label that it has on the user's keyboard.
     pub try_this: &'static str,
     pub keys: &'static str,
     /// The cap that the scene starts with, if it needs one of its own.

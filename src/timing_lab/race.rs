@@ -80,12 +80,12 @@ impl Scene for Race {
         for (lane, (label, color)) in
             [("pixels a frame", ui::AMBER), ("pixels a second", ui::SKY)].into_iter().enumerate()
         {
-            let start = STAGE.pos + Vec2::new(0.0, 8.0 + lane as f32 * 100.0);
+            let start = STAGE.pos + Vec2::new(0.0, 16.0 + lane as f32 * 190.0);
             let seconds = self.heat.finished_in[lane].unwrap_or(self.heat.seconds);
-            canvas.text(&format!("{label:<16} {seconds:5.2} s"), start, ui::BODY, color);
-            canvas.rect(Rect::new(start + Vec2::new(DISTANCE + 50.0, 26.0), Vec2::new(4.0, 66.0)), ui::INK);
+            canvas.text(&format!("{label:<16} {seconds:5.2} s"), start, ui::BODY + 10.0, color);
+            canvas.rect(Rect::new(start + Vec2::new(DISTANCE + 50.0, 36.0), Vec2::new(4.0, 130.0)), ui::INK);
             canvas.ball(
-                Rect::new(start + Vec2::new(self.heat.x[lane].min(DISTANCE), 34.0), Vec2::splat(50.0)),
+                Rect::new(start + Vec2::new(self.heat.x[lane].min(DISTANCE), 76.0), Vec2::splat(50.0)),
                 color,
             );
         }
@@ -102,6 +102,6 @@ impl Scene for Race {
             ];
             rows.iter_mut().zip(cells).for_each(|(row, cell)| *row += &format!("{cell:>8}"));
         }
-        ui::lines(canvas, &rows, STAGE.pos + Vec2::Y * 236.0, SMALL, ui::INK);
+        ui::lines(canvas, &rows, STAGE.pos + Vec2::Y * 420.0, SMALL, ui::INK);
     }
 }

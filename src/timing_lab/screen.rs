@@ -1,6 +1,6 @@
 //! The timing lab's frame: the limiter, the keys and the graph that all its scenes share.
 
-use super::{Elapsed, LESSONS, Readings, STAGE, Scene};
+use super::{Elapsed, LESSONS, Readings, STAGE, Scene, cap_name};
 use crate::engine::pacing::{LOOSE_MAX_DT, Limiter, Observed, Stopwatch, Wait, graph};
 use crate::engine::screen::cycle;
 use crate::engine::ui::{self, BODY, SCREEN, SMALL};
@@ -24,7 +24,16 @@ const STALL: Duration = Duration::from_secs(1);
 const UNEVEN_WORK: f32 = 0.06;
 const UNEVEN_SWAPS: &str =
     "The limiter times a frame's start, but you see its end: uneven work, uneven swaps.";
-const GRAPH_TOP: f32 = 498.0;
+const GRAPH_TOP: f32 = 670.0;
+const SHARED_KEYS: [&str; 7] = [
+    "1 2 3 4  cap at 15, 30, 60, 120",
+    "5 6 7    cap at 5, 144, 240",
+    "{C}: cap on or off     {V}: VSync",
+    "Space: stall         {U}: uneven frames",
+    "{L}: next limiter      F3: all the figures",
+    "{R}: reset             {P}: pause",
+    "Tab: next scene      Esc: leave",
+];
 
 pub struct TimingLab {
     lesson: usize,
@@ -41,9 +50,9 @@ pub struct TimingLab {
     cap_before_scene: Option<u32>,
     /// Whether the scene's own cap is still to be applied.
     entering: bool,
-    /// The graph and the limiter's drift, as of this frame.
+    shows_keys: bool,
+    /// The graph and its figures, as of this frame.
     panel: Canvas,
-    drift: String,
 }
 
 impl TimingLab {
@@ -62,7 +71,7 @@ impl TimingLab {
             cap_before_scene: None,
             entering: !keep_cap,
             panel: Canvas::default(),
-            drift: String::new(),
+            shows_keys: false,
         }
     }
 
@@ -87,6 +96,7 @@ impl TimingLab {
 
     fn flip_switches(&mut self, keys: Keys) {
         self.paused ^= keys.was_pressed(Key::P);
+        self.shows_keys ^= keys.was_pressed(Key::H);
         if keys.was_pressed(Key::U) {
             self.uneven = self.uneven.is_none().then(|| Random::new(1));
         }
@@ -112,12 +122,24 @@ impl TimingLab {
     fn read_instruments(&mut self, controls: &Controls) -> Readings {
         let (pace, rate) = (controls.pacer.pace(), controls.stats.rate());
         self.panel.clear(ui::PANEL);
-        graph::draw(&mut self.panel, GRAPH_TOP, &controls.stats, &controls.pacer);
-        self.drift = match controls.pacer.observed() {
-            Observed::SetsPace { .. } => "idle under VSync".to_owned(),
+        graph::draw_small(&mut self.panel, GRAPH_TOP, &controls.stats, pace.cap);
+        let drift = match controls.pacer.observed() {
+            Observed::SetsPace { .. } => "idle".to_owned(),
             _ if pace.cap == 0 => "no cap".to_owned(),
             _ => format!("drift {:+.1}%", (rate / pace.cap as f32 - 1.0) * 100.0),
         };
+        let limiter = match self.limiter.wait {
+            Wait::Deadline => "our limiter",
+            Wait::Spin => "the lab's spin loop",
+            Wait::Sleep => "a plain sleep",
+        };
+        let (vsync, uneven) = (ui::on_off(pace.vsync), ui::on_off(self.uneven.is_some()));
+        let figures = [
+            format!("rate {rate:.1} fps   CPU {:.0}%", controls.stats.cpu_share() * 100.0),
+            format!("cap {}  VSync {vsync}  uneven {uneven}", cap_name(pace.cap)),
+            format!("{limiter}; {drift}"),
+        ];
+        ui::lines(&mut self.panel, &figures, Vec2::new(590.0, GRAPH_TOP + 12.0), SMALL, ui::INK);
         Readings { pace, rate }
     }
 }
@@ -134,12 +156,11 @@ impl Screen for TimingLab {
     }
 
     fn update(&mut self, dt: f32, controls: &mut Controls) -> Result<Next> {
-        let Input { keys, unbound_keys, lost_focus } = self.input;
-        self.choose_scene_and_cap(unbound_keys, &mut controls.settings.fps);
-        self.paused |= lost_focus;
+        // The lab has a use for most letters, so it does not go by the user's steering keys.
+        let keys = self.input.unbound_keys;
+        self.choose_scene_and_cap(keys, &mut controls.settings.fps);
+        self.paused |= self.input.lost_focus;
         self.flip_switches(keys);
-        // The graph is always on show here, so F3 has nothing to add.
-        controls.show_graph = false;
 
         let readings = self.read_instruments(controls);
         self.scene.adjust(keys, readings);
@@ -147,7 +168,7 @@ impl Screen for TimingLab {
             self.scene.update(Elapsed { raw: self.raw, dt });
             controls.clock.sleep(self.extra_work(keys));
         }
-        Ok(Next::close_if(unbound_keys.was_pressed(Key::Escape)))
+        Ok(Next::close_if(keys.was_pressed(Key::Escape)))
     }
 
     fn draw(&self, canvas: &mut Canvas) {
@@ -160,34 +181,28 @@ impl Screen for TimingLab {
             lesson.name,
             if self.paused { "  PAUSED" } else { "" }
         );
-        canvas.text(&title, Vec2::new(16.0, 10.0), BODY + 4.0, ui::INK);
-        canvas.text(lesson.formula, Vec2::new(16.0, 44.0), SMALL, ui::AMBER);
+        canvas.text(&title, Vec2::new(16.0, 8.0), BODY, ui::INK);
+        let spell = |text: &str| self.input.labels.spell(text);
+        let hint = spell("Tab: next scene   {H}: all keys");
+        canvas.text(&hint, Vec2::new(STAGE.right() - Canvas::text_width(&hint, SMALL), 10.0), SMALL, ui::SKY);
+        canvas.text(lesson.formula, Vec2::new(16.0, 38.0), SMALL, ui::AMBER);
         let advice = match self.uneven {
             Some(_) => UNEVEN_SWAPS.to_owned(),
-            None => format!("Try: {}", lesson.try_this),
+            None => format!("Try: {}", spell(lesson.try_this)),
         };
-        canvas.text(&advice, Vec2::new(16.0, 70.0), SMALL, ui::INK);
+        canvas.text(&advice, Vec2::new(16.0, 64.0), SMALL, ui::INK);
         for y in [STAGE.top() - 3.0, GRAPH_TOP - 1.0] {
             canvas.rect(Rect::xywh(0.0, y, SCREEN.x, 1.0), ui::STEEL);
         }
         self.scene.draw(canvas);
-        canvas.text(lesson.keys, Vec2::new(16.0, STAGE.bottom() + 6.0), SMALL, ui::SKY);
+        canvas.text(&spell(lesson.keys), Vec2::new(16.0, STAGE.bottom() + 6.0), SMALL, ui::SKY);
         canvas.shapes.extend_from_slice(&self.panel.shapes);
 
-        let limiter = match self.limiter.wait {
-            Wait::Deadline => "ours, sleep to a deadline",
-            Wait::Spin => "the lab's spin loop",
-            Wait::Sleep => "a plain sleep",
-        };
-        let caps: String = CAPS.iter().zip(1..).map(|((_, cap), key)| format!("{key}: {cap}  ")).collect();
-        let help = [
-            format!("Cap  {caps} C: on/off  V: VSync"),
-            format!("L: limiter [{limiter}; {}]", self.drift),
-            format!(
-                "Space: stall  U: uneven [{}]  R: reset  P: pause  Tab: next scene  Esc: leave",
-                ui::on_off(self.uneven.is_some())
-            ),
-        ];
-        ui::lines(canvas, &help, Vec2::new(16.0, GRAPH_TOP + graph::HEIGHT + 2.0), SMALL, ui::SKY);
+        if self.shows_keys {
+            let area = Rect::xywh(STAGE.right() - 530.0, STAGE.top() + 4.0, 530.0, 200.0);
+            canvas.rect(area, ui::PANEL);
+            ui::outline(canvas, area, 2.0, ui::STEEL);
+            ui::lines(canvas, &SHARED_KEYS.map(spell), area.pos + Vec2::new(20.0, 12.0), SMALL, ui::INK);
+        }
     }
 }

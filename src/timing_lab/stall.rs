@@ -15,9 +15,9 @@ pub const LESSON: Lesson = Lesson {
     start: || Box::new(Stall::default()),
 };
 
-const COURT: Vec2 = Vec2::new(470.0, 210.0);
+const COURT: Vec2 = Vec2::new(470.0, 390.0);
 /// A paddle at each end, so that a stall catches the ball whichever way it is going.
-const PADDLES: [Rect; 2] = [Rect::xywh(36.0, 45.0, 20.0, 120.0), Rect::xywh(414.0, 45.0, 20.0, 120.0)];
+const PADDLES: [Rect; 2] = [Rect::xywh(36.0, 95.0, 20.0, 200.0), Rect::xywh(414.0, 95.0, 20.0, 200.0)];
 const BALL: Vec2 = Vec2::splat(18.0);
 const SPEED: f32 = 440.0;
 const SECONDS_SHOWING_A_LOSS: f32 = 4.0;

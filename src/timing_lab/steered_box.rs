@@ -8,8 +8,8 @@ use glam::Vec2;
 pub const LESSON: Lesson = Lesson {
     name: "box",
     formula: "with both switches on:  position += direction.normalize() * 420 * dt",
-    try_this: "press N and steer diagonally. Then press T, and change the cap.",
-    keys: "Arrows or WASD: steer   T: multiply by dt   N: normalise diagonals",
+    try_this: "press {N} and steer diagonally. Then press {T}, and change the cap.",
+    keys: "Arrows or {W}{A}{S}{D}: steer   {T}: multiply by dt   {N}: normalise diagonals",
     cap: None,
     start: || Box::new(SteeredBox::default()),
 };

@@ -10,13 +10,13 @@ use std::collections::VecDeque;
 pub const LESSON: Lesson = Lesson {
     name: "tunnel",
     formula: "overlap:  is it in the paddle now?       swept:  did its path cross the paddle?",
-    try_this: "raise the speed until a step is wider than ball and paddle. Then press O.",
-    keys: "Up/Down: speed   O: push the ball out of the paddle after a hit",
+    try_this: "raise the speed until a step is wider than ball and paddle. Then press {O}.",
+    keys: "Up/Down: speed   {O}: push the ball out of the paddle after a hit",
     cap: None,
     start: || Box::new(Tunnel::default()),
 };
 
-const PADDLE: Rect = Rect::xywh(160.0, 0.0, 15.0, 96.0);
+const PADDLE: Rect = Rect::xywh(160.0, 0.0, 15.0, 180.0);
 const BALL: Vec2 = Vec2::splat(15.0);
 const SPEEDS: [f32; 8] = [300.0, 600.0, 1000.0, 1500.0, 2000.0, 3000.0, 5000.0, 8000.0];
 /// A hit sends the ball back slowly. One short step is then too little to get it out of the paddle,
@@ -52,7 +52,7 @@ struct FiredBall {
 
 impl Default for Tunnel {
     fn default() -> Self {
-        Self { speed: 5, push_out: true, lanes: Default::default(), random: Random::new(7), last_dt: 0.0 }
+        Self { speed: 2, push_out: true, lanes: Default::default(), random: Random::new(7), last_dt: 0.0 }
     }
 }
 
@@ -141,7 +141,7 @@ impl Scene for Tunnel {
             on_off(self.push_out)
         );
         canvas.text(&facts, STAGE.pos + Vec2::Y * 6.0, BODY, ui::INK);
-        for (lane, (title, y)) in self.lanes.iter().zip([("overlap test", 92.0), ("swept test", 248.0)]) {
+        for (lane, (title, y)) in self.lanes.iter().zip([("overlap test", 92.0), ("swept test", 340.0)]) {
             let corner = STAGE.pos + Vec2::Y * y;
             let Lane { fired, passed_through, stuck, .. } = lane;
             let tally = format!("{title:<13} passed through: {passed_through} of {fired}   stuck: {stuck}");

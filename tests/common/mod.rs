@@ -168,7 +168,7 @@ impl Checked {
     }
 }
 
-/// An arcade level with as many balls, bricks and paddles as are allowed, and balls at top speed.
+/// An arcade level with as many balls, bricks, paddles and moving walls as are allowed, and balls at top speed.
 pub fn fullest_level() -> String {
     let rows = vec!["9".repeat(80); 25];
     let mut level = format!(
@@ -183,8 +183,12 @@ pub fn fullest_level() -> String {
             "[[paddles]]\nx = {}\ny = 620\nwidth = 8\nheight = 60\nspeed = 600\ncontrol = 'computer'\n",
             40 + 60 * index
         );
+        level += &format!(
+            "[[walls]]\nx = {}\ny = 360\nwidth = 30\nheight = 8\ntravel = [0, 100]\nspeed = 900\n",
+            40 + 60 * index
+        );
     }
-    level
+    level + "[power_ups]\nkinds = ['wider', 'multiball', 'sticky']\nevery = 1\nspeed = 2000\n"
 }
 
 pub fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {

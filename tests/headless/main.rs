@@ -9,6 +9,7 @@ mod solutions;
 mod adjustments;
 mod arcade;
 mod arcade_physics;
+mod campaign;
 mod check_command;
 mod checklist;
 #[cfg(target_os = "linux")]
@@ -21,10 +22,13 @@ mod finding_the_game;
 mod grade_command;
 mod grader_trouble;
 mod lab_game;
+mod level_warnings;
 mod manual;
 mod new_command;
 mod own_project;
 mod pacing;
+mod pointing;
+mod power_ups;
 mod recordings;
 mod regrading;
 #[cfg(target_os = "linux")]

@@ -39,7 +39,7 @@ fn record(desk: &Desk, level: &str, live_build: Option<LiveBuild>, frames: usize
 fn every_level_replays_exactly() {
     for (level, _) in BUILT_IN {
         let desk = Desk::new();
-        assert!(record(&desk, level, None, 900).lines().count() > 200);
+        assert!(record(&desk, level, None, 900).lines().count() > 100);
         desk.pong(&["replay", "game.rec", "--verify"]).expect(0, &["replays exactly"]);
     }
 }

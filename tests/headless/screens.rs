@@ -17,7 +17,7 @@ use std::path::Path;
 const ONE_BRICK: &str = "game = 'arcade'\nend.no_bricks = true\nballs = [{ size = 10, velocity = [500, 0] }]\n\
                          bricks = [{ x = 800, width = 20, height = 200, rows = ['2'] }]";
 
-fn session(
+pub fn session(
     level: impl AsRef<Path>,
     settings: Settings,
     amend: impl FnOnce(&mut SessionOptions),
@@ -120,8 +120,8 @@ fn the_menu_opens_a_level_with_its_opponent_and_comes_back() {
     };
     let lab_paddle = pong_lab::lab::Setup::default().paddle;
     assert_eq!(after(&[Key::Enter]).picture().boxes(Role::Paddle).collect::<Vec<_>>(), [lab_paddle]);
-    assert_eq!(after(&[Key::Down, Key::S, Key::Enter]).picture().boxes(Role::Paddle).count(), 2);
-    after(&[Key::Down, Key::S, Key::Right, Key::Enter, Key::Escape]).shows("Opponent: < hard >");
+    assert_eq!(after(&[Key::Down, Key::Down, Key::S, Key::Enter]).picture().boxes(Role::Paddle).count(), 2);
+    after(&[Key::Down, Key::Down, Key::S, Key::Right, Key::Enter, Key::Escape]).shows("Opponent: hard");
 }
 
 #[test]

@@ -4,7 +4,7 @@ use glam::Vec2;
 use pong_lab::engine::frame_loop::FrameLoop;
 use pong_lab::engine::settings::Settings;
 use pong_lab::engine::window::{AssetFolder, Polled, Window};
-use pong_lab::engine::{Next, Screen};
+use pong_lab::engine::{KeyLabels, Next, Screen};
 use pong_lab::lab::{Audio, Canvas, Clock, Key, Keys, Random, Shape, Sound};
 use std::cell::RefCell;
 use std::collections::VecDeque;
@@ -16,6 +16,7 @@ use std::time::Duration;
 pub struct Devices {
     /// The keys for each coming frame. When they run out, the close button is pressed.
     pub keys: VecDeque<Keys>,
+    pub labels: KeyLabels,
     /// The monitor's rate, or 0 if the driver ignores VSync.
     pub hz: f64,
     /// How long painting takes, and the share by which that varies.
@@ -41,7 +42,13 @@ impl Window for SimulatedWindow {
     fn poll(&mut self, _size: Vec2) -> Polled {
         let keys = self.devices.borrow_mut().keys.pop_front();
         let close_button = keys.is_none();
-        Polled { keyboard: keys.unwrap_or_default(), gamepads: Keys::NONE, focused: true, close_button }
+        Polled {
+            keyboard: keys.unwrap_or_default(),
+            gamepads: Keys::NONE,
+            labels: self.devices.borrow().labels,
+            focused: true,
+            close_button,
+        }
     }
 
     fn paint(&mut self, (picture, _): (&Canvas, Vec2), (overlay, _): (&Canvas, Vec2)) {

@@ -58,7 +58,8 @@ fn a_stall_loses_only_the_unclamped_ball_and_the_clamp_halves_the_speed_at_15() 
 #[test]
 fn fast_balls_tunnel_only_under_the_overlap_test_and_stick_without_push_out() {
     let mut tunnel = scene("tunnel", 60);
-    let through = tunnel.run(40.0).numbers_after("passed through:");
+    assert_eq!(tunnel.run(40.0).numbers_after("passed through:"), [0.0; 2]);
+    let through = tunnel.tap(&[Key::Up; 3]).run(40.0).numbers_after("passed through:");
     assert!(through[0] > 8.0 && through[1] == 0.0, "{through:?}");
     tunnel.tap(&[Key::Down, Key::Down]).run(40.0);
     assert_eq!(
@@ -94,7 +95,7 @@ fn the_shared_keys_change_what_is_measured() {
     assert!((62.3..=62.5).contains(&lab.numbers_after("rate")[0]));
     lab.tap(&[Key::L]).run(2.0).shows("a plain sleep; drift -0.");
     lab.tap(&[Key::L, Key::Num5]).run(2.0).shows("rate 5.0 fps").tap(&[Key::Num3]).run(6.0);
-    assert!(lab.tap(&[Key::U]).run(5.0).numbers_after("1% low")[0] < 20.0);
+    assert!(lab.tap(&[Key::U, Key::F3]).run(5.0).numbers_after("1% low")[0] < 20.0);
     lab.tap(&[Key::U, Key::Space]).run(0.001).run(0.001).shows("dt 250.0 ms, raw 1001.");
     lab.tap(&[Key::V]).run(0.1).shows("VSync requested: on");
 }

@@ -159,8 +159,8 @@ fn two_levels_with_one_name_have_a_best_score_each_and_stored_ones_still_count()
         score_name(desk.write("a/mine.toml", &easier)),
         score_name(desk.write("b/mine.toml", RALLY)),
     ];
-    assert_eq!(scores.submit(&impostor, 1.0, 500).unwrap().previous_best, 0);
-    assert_eq!(scores.submit(&mine, 1.0, 600).unwrap().previous_best, 4);
+    assert_eq!(scores.submit(&impostor, 1.0, 500, None).unwrap().previous_best, 0);
+    assert_eq!(scores.submit(&mine, 1.0, 600, None).unwrap().previous_best, 4);
     let bests = [rally, copy, impostor, mine, other_mine].map(|level| scores.best(&level, 1.0).unwrap());
     assert_eq!(bests, [7, 7, 500, 600, 4]);
 }
@@ -182,7 +182,7 @@ fn best_scores_only_rise_and_a_damaged_file_is_kept() {
     let desk = Desk::new();
     let scores = Scores(desk.write("scores.toml", "version = 1\n[best]\nrally = 7\n"));
     assert_eq!(
-        [5, 9, 8].map(|score| scores.submit(&score_name("Rally"), 1.0, score).unwrap().previous_best),
+        [5, 9, 8].map(|score| scores.submit(&score_name("Rally"), 1.0, score, None).unwrap().previous_best),
         [7, 7, 9]
     );
     assert_eq!(
@@ -192,7 +192,7 @@ fn best_scores_only_rise_and_a_damaged_file_is_kept() {
 
     desk.write("scores.toml", "[best]\nrally = 9\nbri");
     assert_eq!(
-        scores.submit(&score_name("rally"), 1.0, 3).unwrap().kept_aside,
+        scores.submit(&score_name("rally"), 1.0, 3, None).unwrap().kept_aside,
         Some(desk.path("scores.1.toml"))
     );
     assert_eq!(
@@ -207,7 +207,7 @@ fn saving_a_score_never_touches_the_old_file() {
     let desk = Desk::new();
     let scores = Scores(desk.write("scores.toml", "[best]\nrally = 7\n"));
     std::fs::hard_link(&scores.0, desk.path("old")).unwrap();
-    scores.submit(&score_name("rally"), 1.0, 9).unwrap();
+    scores.submit(&score_name("rally"), 1.0, 9, None).unwrap();
     assert_eq!(desk.read("old"), "[best]\nrally = 7\n");
 }
 

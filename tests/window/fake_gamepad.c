@@ -1,5 +1,6 @@
 // A gamepad for a machine that has none. Preloaded into pong, it answers GLFW's questions about
-// /dev/input as an Xbox 360 pad would, and takes its events from the pipe at $FAKE_INPUT/event0.
+// /dev/input as an Xbox 360 pad would, and takes its events from the pipe at $FAKE_INPUT/event1.
+// Before it, at event0, is a joystick that GLFW has no mapping for.
 #define _GNU_SOURCE
 #include <dirent.h>
 #include <dlfcn.h>
@@ -12,7 +13,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-static int pad = -1;
+static int joystick = -1, pad = -1;
 
 DIR *opendir(const char *path) {
     DIR *(*real)(const char *) = dlsym(RTLD_NEXT, "opendir");
@@ -24,10 +25,11 @@ int open(const char *path, int flags, ...) {
     va_start(rest, flags);
     int mode = va_arg(rest, int);
     va_end(rest);
-    if (strcmp(path, "/dev/input/event0")) return openat(AT_FDCWD, path, flags, mode);
+    if (strncmp(path, "/dev/input/event", 16)) return openat(AT_FDCWD, path, flags, mode);
     char pipe[4096];
-    snprintf(pipe, sizeof pipe, "%s/event0", getenv("FAKE_INPUT"));
-    return pad = openat(AT_FDCWD, pipe, O_RDWR | O_NONBLOCK);
+    // Whichever is opened first gets GLFW's first slot, so that one is the joystick.
+    snprintf(pipe, sizeof pipe, "%s/event%d", getenv("FAKE_INPUT"), joystick >= 0);
+    return *(joystick < 0 ? &joystick : &pad) = openat(AT_FDCWD, pipe, O_RDWR | O_NONBLOCK);
 }
 
 int __open_2(const char *path, int flags) { return open(path, flags, 0); }
@@ -41,10 +43,10 @@ int ioctl(int fd, unsigned long request, ...) {
     va_start(rest, request);
     void *answer = va_arg(rest, void *);
     va_end(rest);
-    if (fd != pad) return syscall(SYS_ioctl, fd, request, answer);
+    if (fd != pad && fd != joystick) return syscall(SYS_ioctl, fd, request, answer);
     unsigned number = _IOC_NR(request);
     memset(answer, 0, _IOC_SIZE(request));
-    if (number == _IOC_NR(EVIOCGID)) *(struct input_id *)answer = (struct input_id){BUS_USB, 0x045e, 0x028e, 0x0114};
+    if (number == _IOC_NR(EVIOCGID)) *(struct input_id *)answer = (struct input_id){BUS_USB, fd == pad ? 0x045e : 0x7777, 0x028e, 0x0114};
     if (number == _IOC_NR(EVIOCGBIT(0, 0))) set_bits(answer, (int[]){EV_KEY, EV_ABS}, 2);
     if (number == _IOC_NR(EVIOCGBIT(EV_KEY, 0)))
         set_bits(answer, (int[]){BTN_A, BTN_B, BTN_X, BTN_Y, BTN_TL, BTN_TR, BTN_SELECT, BTN_START, BTN_MODE, BTN_THUMBL, BTN_THUMBR}, 11);

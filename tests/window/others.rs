@@ -14,7 +14,7 @@ fn rgb(color: Color) -> [u8; 3] {
 #[test]
 fn each_timing_scene_opens_and_answers_its_keys() {
     const TITLE: [usize; 4] = [0, 0, 400, 42];
-    const STAGE: [usize; 4] = [16, 104, 992, 360];
+    const STAGE: [usize; 4] = [16, 96, 992, 540];
     let mut desktop = Desktop::new();
     for lesson in &LESSONS {
         desktop.start(&["timing", lesson.name, "--no-vsync"]);
@@ -43,7 +43,7 @@ fn the_menu_finds_a_new_level_plays_it_to_a_result_and_saves_settings_quietly_wi
     let level = "game = 'arcade'\nserve.countdown = 0\nend.no_bricks = true\nballs = [{ size = 10, velocity = [900, 0] }]\n\
                  bricks = [{ x = 800, width = 20, height = 200, rows = ['#'] }]";
     desktop.desk.write("levels/quick.toml", level);
-    desktop.until("the level is listed", |screen| rows(screen) != before).tap("Up Up Up Up Return");
+    desktop.until("the level is listed", |screen| rows(screen) != before).tap("Up Up Up Up KP_Enter");
     eventually("the score is saved", || desktop.desk.path(".data/scores.toml").exists().then_some(()));
     desktop.until("the result shows", |screen| screen.has(ui::AMBER) && !screen.has(ui::MINT));
     desktop.tap("Return").until("the brick is back", |screen| screen.has(ui::MINT));
@@ -83,7 +83,7 @@ fn show_marks_the_fault_and_replay_steps() {
 }
 
 #[test]
-fn a_gamepad_chooses_steers_and_quits() {
+fn a_gamepad_chooses_steers_and_quits_also_behind_a_joystick_with_no_mapping() {
     const BUTTON: u16 = 1;
     const AXIS: u16 = 3;
     let (a, select, stick_y, pad_y) = (0x130, 0x13a, 0x01, 0x11);
@@ -92,13 +92,13 @@ fn a_gamepad_chooses_steers_and_quits() {
     assert!(
         desktop.tool("cc").args(["-shared", "-fPIC", "-o", "pad.so", &source]).status().unwrap().success()
     );
-    assert!(desktop.tool("mkfifo").arg("event0").status().unwrap().success());
+    assert!(desktop.tool("mkfifo").args(["event0", "event1"]).status().unwrap().success());
     let mut command = desktop.command(&[]);
     command.env("LD_PRELOAD", "./pad.so").env("FAKE_INPUT", ".");
     desktop.start_command(command);
 
     let mut events =
-        std::fs::OpenOptions::new().read(true).write(true).open(desktop.desk.path("event0")).unwrap();
+        std::fs::OpenOptions::new().read(true).write(true).open(desktop.desk.path("event1")).unwrap();
     let mut send = |kind: u16, code: u16, value: i32| {
         events
             .write_all(
@@ -106,13 +106,15 @@ fn a_gamepad_chooses_steers_and_quits() {
             )
             .unwrap();
     };
-    for (kind, code, value) in [(AXIS, pad_y, 1), (AXIS, pad_y, 0), (BUTTON, a, 1), (BUTTON, a, 0)] {
+    // Down to the duel, in which it matters whose gamepad this is.
+    let downs = [(AXIS, pad_y, 1), (AXIS, pad_y, 0)].repeat(4);
+    for (kind, code, value) in downs.into_iter().chain([(BUTTON, a, 1), (BUTTON, a, 0)]) {
         send(kind, code, value);
         desktop.frames(3);
     }
     send(AXIS, stick_y, -100);
-    desktop.until("rally's paddle is at the top", |screen| {
-        screen.bounds([24, 0, 16, 768], rgb(ui::SKY)) == Some([24, 15, 16, 110])
+    desktop.until("the first player's paddle is at the top", |screen| {
+        screen.bounds([40, 0, 16, 768], rgb(ui::SKY)) == Some([40, 15, 16, 88])
     });
     for value in [1, 0] {
         send(BUTTON, select, value);

@@ -95,7 +95,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct PlayArgs {
-    /// A level's name or file, or a game's folder. Without it: the project that you are in, or else `lab`
+    /// A level's name or file, `campaign`, or a game's folder. Without it: the project that you are in, or else `lab`
     pub level: Option<PathBuf>,
     /// Play your own game, from its folder or its game.rs, and restart it on every save
     #[arg(long, value_name = "PATH")]

@@ -1,7 +1,7 @@
 //! `pong levels` and `pong copy`.
 
 use super::{Exit, complain};
-use crate::arcade::level::{Listing, Origin};
+use crate::arcade::level::{Level, Listing, Origin};
 use crate::checklist;
 use crate::engine::settings;
 use crate::support::{files, text};
@@ -10,28 +10,39 @@ use std::path::{Path, PathBuf};
 
 pub fn list() -> Result<()> {
     Listing::all().iter().try_for_each(|listing| {
-        let about = listing
-            .load()
-            .map_or_else(|error| format!("cannot be played: {error:#}"), |level| level.description);
+        let level = listing.load();
+        let about = level
+            .as_ref()
+            .map_or_else(|error| format!("cannot be played: {error:#}"), |level| level.description.clone());
         let place = if let Origin::File(path) = &listing.origin {
             format!("  ({})", path.display())
         } else {
             String::new()
         };
-        say!("{:<12} {about}{place}", text::one_line(&listing.id))
+        say!("{:<12} {about}{place}", text::one_line(&listing.id))?;
+        level.map_or(Ok(()), |level| warn(listing, &level))
     })
+}
+
+fn warn(listing: &Listing, level: &Level) -> Result<()> {
+    let lost_next =
+        level.next.as_ref().and_then(|next| listing.next(next).err()).map(|error| error.to_string());
+    level.warning().into_iter().chain(lost_next).try_for_each(|warning| say!("  warning: {warning}"))
 }
 
 pub fn explain(files: &[PathBuf]) -> Result<Exit> {
     let mut exit = Exit::Success;
     for file in files {
-        match Listing::find(file).and_then(|listing| listing.load()) {
-            Ok(level) => say!(
-                "{} is a valid level: {}\n  {}",
-                level.file.name,
-                level.name,
-                level.describe().join("\n  ")
-            )?,
+        match Listing::find(file).and_then(|listing| Ok((listing.load()?, listing))) {
+            Ok((level, listing)) => {
+                say!(
+                    "{} is a valid level: {}\n  {}",
+                    level.file.name,
+                    level.name,
+                    level.describe().join("\n  ")
+                )?;
+                warn(&listing, &level)?;
+            }
             Err(error) => {
                 complain(&error);
                 exit = Exit::Trouble;

@@ -5,7 +5,8 @@ use super::{Exit, quoted, windowed};
 use crate::app::launch;
 use crate::app::replay::{self, Playback, Recording};
 use crate::app::{Session, SessionOptions, Viewer};
-use crate::arcade::level::Listing;
+use crate::arcade::campaign;
+use crate::arcade::level::{Listing, Origin};
 use crate::arcade::scores::Scores;
 use crate::student::Toolchain;
 use crate::student::sandbox::Sandbox;
@@ -40,7 +41,10 @@ pub fn play(args: PlayArgs, window: &WindowArgs) -> Result<()> {
             if level.lab_setup().is_ok() && submission::project_here().is_some() {
                 say!("Playing the model answer. For your own game, run `pong play` or add `--game .`")?;
             }
-            SessionOptions { scores: Scores::of_user(), ..SessionOptions::new(listing) }
+            // A file may be open in an editor, and a campaign goes on.
+            let has_more = matches!(listing.origin, Origin::File(_)) || campaign::includes(&listing);
+            let result_screen = has_more && !args.autoplay;
+            SessionOptions { scores: Scores::of_user(), result_screen, ..SessionOptions::new(listing) }
         }
     };
     let options =
@@ -55,6 +59,9 @@ fn level_and_game(word: Option<PathBuf>, game: Option<PathBuf>) -> Result<(Listi
     let Some(word) = word else { return Ok((Listing::lab()?, game.or_else(submission::project_here))) };
     let is_a_level_name =
         Listing::all().iter().any(|listing| word.as_os_str().eq_ignore_ascii_case(&listing.id));
+    if word.as_os_str().eq_ignore_ascii_case(campaign::NAME) && !is_a_level_name {
+        return Ok((campaign::current(Scores::of_user().as_ref()), game));
+    }
     let is_a_game = word.is_dir() || word.extension().is_some_and(|end| end == "rs" || end == "zip");
     if game.is_none() && is_a_game && !is_a_level_name {
         return Ok((Listing::lab()?, Some(word)));

@@ -1,7 +1,8 @@
 //! A level with `game = "arcade"`: the file behind [`Rules`]. `docs/levels.md` is its reference.
 
+use super::colors::ColorsTable;
+use super::playable::{require_playable, require_room, require_sane_numbers};
 use super::{bricks, measures};
-use crate::arcade::sweep::Body;
 use crate::arcade::*;
 use crate::lab::Rect;
 use crate::support::toml_file::TomlFile;
@@ -12,12 +13,14 @@ use serde::Deserialize;
 const MAX_BALLS: usize = 100;
 const MAX_PADDLES: usize = 16;
 const MAX_WALLS: usize = 200;
+const MAX_MOVING_WALLS: usize = 16;
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct ArcadeFile {
     court: CourtTable,
-    walls: Vec<AreaTable>,
+    colors: ColorsTable,
+    walls: Vec<WallTable>,
     goals: Vec<GoalTable>,
     paddles: Vec<PaddleTable>,
     balls: Vec<BallTable>,
@@ -26,6 +29,7 @@ struct ArcadeFile {
     speed_up: SpeedUp,
     points: Points,
     end: End,
+    power_ups: PowerUpRules,
 }
 
 #[derive(Deserialize)]
@@ -50,6 +54,17 @@ struct AreaTable {
     y: Option<f32>,
     width: f32,
     height: f32,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct WallTable {
+    x: Option<f32>,
+    y: Option<f32>,
+    width: f32,
+    height: f32,
+    travel: Option<Vec<f32>>,
+    speed: Option<f32>,
 }
 
 #[derive(Deserialize)]
@@ -84,10 +99,12 @@ struct BallTable {
     velocity: Vec<f32>,
     #[serde(default)]
     delay: f32,
+    #[serde(default)]
+    shape: BallShape,
 }
 
 pub fn parse(file: &TomlFile) -> Result<Rules> {
-    let level: ArcadeFile = file.parse_without(super::HEADING)?;
+    let level: ArcadeFile = file.parse_without(&[super::HEADING, &["next"]].concat())?;
     let CourtTable { width, height, wall_thickness, net } = level.court;
     let court = measures::court_size(file, width, height, wall_thickness)?;
     let reader = Reader { file, court };
@@ -99,7 +116,22 @@ pub fn parse(file: &TomlFile) -> Result<Rules> {
         .filter(|&edge| closed(edge))
         .map(|edge| edge.strip(court, wall_thickness))
         .collect();
-    walls.extend(reader.list("walls", &level.walls, MAX_WALLS, Reader::area)?);
+    let (mut moving_walls, mut moving_keys) = (Vec::new(), Vec::new());
+    for (index, wall) in reader.list("walls", &level.walls, MAX_WALLS, Reader::wall)?.into_iter().enumerate()
+    {
+        if wall.travel == Vec2::ZERO {
+            walls.push(wall.rect);
+            continue;
+        }
+        let key = format!("walls.{index}");
+        file.require(
+            moving_walls.len() < MAX_MOVING_WALLS,
+            &key,
+            format_args!("at most {MAX_MOVING_WALLS} walls may move"),
+        )?;
+        moving_walls.push(wall);
+        moving_keys.push(key);
+    }
     let [top, bottom, right, left] = Edge::ALL.map(|edge| if closed(edge) { wall_thickness } else { 0.0 });
     let (brick_keys, bricks): (Vec<String>, _) = bricks::lay(file, &level.bricks, court)?.into_iter().unzip();
 
@@ -108,6 +140,7 @@ pub fn parse(file: &TomlFile) -> Result<Rules> {
         field: Rect::xywh(left, top, width - left - right, height - top - bottom),
         net,
         walls,
+        moving_walls,
         goals,
         paddles: reader.list("paddles", &level.paddles, MAX_PADDLES, Reader::paddle)?,
         balls: reader.list("balls", &level.balls, MAX_BALLS, Reader::ball)?,
@@ -116,9 +149,11 @@ pub fn parse(file: &TomlFile) -> Result<Rules> {
         speed_up: level.speed_up,
         points: level.points,
         end: level.end,
+        power_ups: level.power_ups,
+        palette: level.colors.palette(file)?,
     };
     require_sane_numbers(file, &rules)?;
-    require_room(file, &rules, brick_keys)?;
+    require_room(file, &rules, brick_keys, moving_keys)?;
     require_playable(file, &rules)?;
     Ok(rules)
 }
@@ -144,6 +179,26 @@ impl Reader<'_> {
     fn area(&self, key: &str, area: &AreaTable) -> Result<Rect> {
         let size = measures::size(self.file, key, area.width, area.height, self.court)?;
         measures::place(self.file, key, [area.x, area.y], size, self.court)
+    }
+
+    /// A wall that stays where it is has no travel.
+    fn wall(&self, key: &str, wall: &WallTable) -> Result<MovingWallRules> {
+        const USUAL_SPEED: f32 = 120.0;
+        let &WallTable { x, y, width, height, .. } = wall;
+        let rect = self.area(key, &AreaTable { x, y, width, height })?;
+        let (travel_key, speed_key) = (format!("{key}.travel"), format!("{key}.speed"));
+        self.file.require(
+            wall.speed.is_none() || wall.travel.is_some(),
+            &speed_key,
+            "a wall with a `speed` needs a `travel`",
+        )?;
+        let travel = wall.travel.as_deref().unwrap_or(&[0.0, 0.0]);
+        self.file.require(travel.len() == 2, &travel_key, "`travel` is two numbers, such as [0, 200]")?;
+        let (travel, speed) = (Vec2::from_slice(travel), wall.speed.unwrap_or(USUAL_SPEED));
+        let stays_in = Rect::new(Vec2::ZERO, self.court - rect.size).grown(0.01).contains(rect.pos + travel);
+        self.file.require(stays_in, &travel_key, "this would take the wall out of the court")?;
+        self.file.within(&speed_key, speed, 1.0..=MAX_SPEED)?;
+        Ok(MovingWallRules { rect, travel, speed })
     }
 
     fn team(&self, key: &str, team: Option<u32>) -> Result<Team> {
@@ -185,76 +240,7 @@ impl Reader<'_> {
             rect: measures::place(self.file, key, [ball.x, ball.y], Vec2::splat(ball.size), self.court)?,
             velocity: measures::velocity(self.file, &format!("{key}.velocity"), &ball.velocity, MAX_SPEED)?,
             delay: ball.delay,
+            shape: ball.shape,
         })
     }
-}
-
-fn require_sane_numbers(file: &TomlFile, Rules { serve, speed_up, end, .. }: &Rules) -> Result<()> {
-    file.within("serve.countdown", serve.countdown, 0.0..=10.0)?;
-    file.within("speed_up.factor", speed_up.factor, 1.0..=10.0)?;
-    file.within("speed_up.per_second", speed_up.per_second, 0.0..=MAX_SPEED)?;
-    file.within("speed_up.max", speed_up.max, 1.0..=MAX_SPEED)?;
-    file.require(speed_up.at_hits.len() <= 100, "speed_up.at_hits", "`at_hits` may list at most 100 hits")?;
-    end.lives.map_or(Ok(()), |lives| file.within("end.lives", lives, 1..=999))?;
-    end.score.map_or(Ok(()), |score| file.within("end.score", score, 1..=1_000_000))?;
-    end.seconds.map_or(Ok(()), |seconds| file.within("end.seconds", seconds, 1.0..=86_400.0))
-}
-
-/// Nothing may start inside anything else, except that walls may cross and balls may share a spot.
-fn require_room(file: &TomlFile, rules: &Rules, brick_keys: Vec<String>) -> Result<()> {
-    let mut taken: Vec<(&str, Body)> = rules.walls.iter().map(|&wall| ("wall", wall.into())).collect();
-    let bricks = brick_keys.into_iter().zip(&rules.bricks).map(|(key, brick)| ("brick", key, brick.rect));
-    let paddles = rules
-        .paddles
-        .iter()
-        .enumerate()
-        .map(|(index, paddle)| ("paddle", format!("paddles.{index}"), paddle.rect));
-    let balls =
-        rules.balls.iter().enumerate().map(|(index, ball)| ("ball", format!("balls.{index}"), ball.rect));
-    for (name, key, rect) in bricks.chain(paddles).chain(balls) {
-        // In `f32`, bricks with no gap between them can overlap by a hair.
-        let tested = Body::from(if name == "brick" { rect.grown(-0.01) } else { rect });
-        if let Some((other, _)) = taken.iter().find(|(_, body)| body.overlaps(tested)) {
-            return Err(file.error(&key, format_args!("a {name} at {} starts in a {other}", rect.pos)));
-        }
-        if name != "ball" {
-            taken.push((name, rect.into()));
-        }
-    }
-    Ok(())
-}
-
-fn require_playable(file: &TomlFile, rules: &Rules) -> Result<()> {
-    file.require(!rules.balls.is_empty(), "balls", "a level needs at least one [[balls]]")?;
-    let has_team = |team| rules.paddles.iter().any(|paddle| paddle.team == team);
-    file.require(has_team(0) || !has_team(1), "paddles", "team 2 has a paddle, but team 1 has none")?;
-    for (index, goal) in rules.goals.iter().enumerate() {
-        let repeated = rules.goals[..index].iter().any(|earlier| earlier.edge == goal.edge);
-        file.require(!repeated, &format!("goals.{index}.edge"), "this edge is a goal already")?;
-        file.require(goal.team == 0 || has_team(1), &format!("goals.{index}.team"), "team 2 has no paddle")?;
-    }
-    for (index, ball) in rules.balls.iter().enumerate() {
-        let nears = |goal: &Goal| ball.velocity.as_dvec2().dot(goal.edge.outwards()).abs() >= 1.0;
-        let cause = "this ball runs alongside the goals, so it would never reach one";
-        file.require(
-            rules.goals.is_empty() || rules.goals.iter().any(nears),
-            &format!("balls.{index}.velocity"),
-            cause,
-        )?;
-    }
-    let Rules { end, points, goals, bricks, paddles, .. } = rules;
-    file.require(!end.no_bricks || !bricks.is_empty(), "end.no_bricks", "there are no bricks to clear")?;
-    file.require(
-        end.lives.is_none() || !goals.is_empty(),
-        "end.lives",
-        "with no [[goals]], no life can be lost",
-    )?;
-    let can_score = points.hit > 0 && !paddles.is_empty()
-        || points.brick > 0 && !bricks.is_empty()
-        || points.goal > 0 && has_team(1) && !goals.is_empty();
-    file.require(
-        end.score.is_none() || can_score,
-        "end.score",
-        "nothing in this level earns points: see [points]",
-    )
 }

@@ -28,12 +28,28 @@ pub fn of_arcade(rules: &Rules) -> Vec<String> {
             .iter()
             .map(|goal| format!("goal: team {} defends the {} edge", goal.team + 1, word(goal.edge))),
     );
+    lines.extend(rules.moving_walls.iter().map(|wall| {
+        format!(
+            "moving wall: from {} to {} and back, at {} px/s",
+            wall.rect.pos,
+            wall.rect.pos + wall.travel,
+            wall.speed
+        )
+    }));
     lines.extend(rules.paddles.iter().map(paddle));
     lines.extend(rules.balls.iter().map(|ball| {
         let (rect, wait) = (ball.rect, rules.serve.countdown + ball.delay);
         format!("ball: {} px at {}, served at {} px/s after {wait} s", rect.size.x, rect.pos, ball.velocity)
     }));
     lines.push(format!("speed-up: {}", speed_up(&rules.speed_up)));
+    if let Some(kinds) = joined(rules.power_ups.kinds.iter().map(|kind| Some(kind.name().to_owned())), ", ") {
+        let deeds =
+            count(rules.power_ups.every as usize, if rules.bricks.is_empty() { "return" } else { "brick" });
+        lines.push(format!(
+            "power-ups: {kinds}; one falls for every {deeds}, and lasts {} s",
+            rules.power_ups.seconds
+        ));
+    }
     let points = &rules.points;
     lines.push(format!(
         "points: {} for a hit, {} for a brick, {} for a goal",
@@ -48,6 +64,7 @@ fn paddle(paddle: &PaddleRules) -> String {
         Control::Player => "WASD or the arrows".to_owned(),
         Control::Wasd => "WASD".to_owned(),
         Control::Arrows => "the arrows".to_owned(),
+        Control::Mouse => "the mouse or the keys".to_owned(),
         Control::Computer => format!("the computer ({})", word(paddle.strength)),
     };
     let (size, pos, team, speed) = (paddle.rect.size, paddle.rect.pos, paddle.team + 1, paddle.speed);

@@ -2,19 +2,22 @@
 
 mod arcade;
 mod bricks;
+mod colors;
 mod lab;
 mod meaning;
 mod measures;
+mod playable;
+mod reach;
 
 use crate::lab::Setup;
 use crate::support::text;
 use crate::support::toml_file::TomlFile;
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use glam::Vec2;
 use serde::Deserialize;
 use std::path::{Path, PathBuf};
 
-/// The levels inside the binary, in the menu's order.
+/// The levels inside the binary, in order.
 pub const BUILT_IN: &[(&str, &str)] = &[
     ("lab", include_str!("../../../levels/lab.toml")),
     ("rally", include_str!("../../../levels/rally.toml")),
@@ -23,6 +26,16 @@ pub const BUILT_IN: &[(&str, &str)] = &[
     ("multiball", include_str!("../../../levels/multiball.toml")),
     ("bricks", include_str!("../../../levels/bricks.toml")),
     ("roam", include_str!("../../../levels/roam.toml")),
+    ("campaign-1", include_str!("../../../levels/campaign/campaign-1.toml")),
+    ("campaign-2", include_str!("../../../levels/campaign/campaign-2.toml")),
+    ("campaign-3", include_str!("../../../levels/campaign/campaign-3.toml")),
+    ("campaign-4", include_str!("../../../levels/campaign/campaign-4.toml")),
+    ("campaign-5", include_str!("../../../levels/campaign/campaign-5.toml")),
+    ("campaign-6", include_str!("../../../levels/campaign/campaign-6.toml")),
+    ("campaign-7", include_str!("../../../levels/campaign/campaign-7.toml")),
+    ("campaign-8", include_str!("../../../levels/campaign/campaign-8.toml")),
+    ("campaign-9", include_str!("../../../levels/campaign/campaign-9.toml")),
+    ("campaign-10", include_str!("../../../levels/campaign/campaign-10.toml")),
 ];
 
 /// The keys of [`LevelHeading`], which both kinds of level share.
@@ -34,6 +47,7 @@ struct LevelHeading {
     game: Option<GameKey>,
     name: Option<String>,
     description: String,
+    next: Option<String>,
 }
 
 /// What the key `game` may say.
@@ -49,6 +63,8 @@ pub struct Level {
     pub name: String,
     pub description: String,
     pub kind: LevelKind,
+    /// The name of the level that a win leads to.
+    pub next: Option<String>,
     /// Kept so that a recording can carry its level.
     pub file: TomlFile,
 }
@@ -71,7 +87,7 @@ impl Level {
             GameKey::Lab => LevelKind::Lab(lab::parse(&file)?),
         };
         let name = text::one_line(&heading.name.unwrap_or_else(|| stem(Path::new(&file.name))));
-        Ok(Self { name, description: text::one_line(&heading.description), kind, file })
+        Ok(Self { name, description: text::one_line(&heading.description), kind, next: heading.next, file })
     }
 
     pub fn court(&self) -> Vec2 {
@@ -93,10 +109,17 @@ impl Level {
 
     /// What the level means, a line for each part.
     pub fn describe(&self) -> Vec<String> {
-        match &self.kind {
+        let mut lines = match &self.kind {
             LevelKind::Lab(setup) => meaning::of_lab(setup),
             LevelKind::Arcade(rules) => meaning::of_arcade(rules),
-        }
+        };
+        lines.extend(self.next.as_ref().map(|next| format!("next: {}", text::one_line(next))));
+        lines
+    }
+
+    /// What is probably not meant, although the level can be played.
+    pub fn warning(&self) -> Option<String> {
+        if let LevelKind::Arcade(rules) = &self.kind { reach::warning(rules) } else { None }
     }
 }
 
@@ -118,18 +141,35 @@ impl Listing {
     /// A file with a built-in level's name takes its place.
     pub fn all() -> Vec<Listing> {
         let mut listings = Self::built_in();
-        let entries = std::fs::read_dir("levels").into_iter().flatten().flatten();
-        let mut paths: Vec<PathBuf> = entries.map(|entry| entry.path()).collect();
-        paths.retain(|path| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("toml")));
-        paths.retain(|path| path.is_file() && !stem(path).starts_with('.'));
-        paths.sort();
-        for listing in paths.into_iter().map(Self::file) {
+        for listing in Self::files_in(Path::new("levels")) {
             match listings.iter_mut().find(|old| old.id.eq_ignore_ascii_case(&listing.id)) {
                 Some(old) => *old = listing,
                 None => listings.push(listing),
             }
         }
         listings
+    }
+
+    fn files_in(folder: &Path) -> Vec<Listing> {
+        let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+        let mut paths: Vec<PathBuf> = entries.map(|entry| entry.path()).collect();
+        paths.retain(|path| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("toml")));
+        paths.retain(|path| path.is_file() && !stem(path).starts_with('.'));
+        paths.sort();
+        paths.into_iter().map(Self::file).collect()
+    }
+
+    /// The level that this one names as its `next`: a file beside it, or else one of [`all`](Self::all).
+    pub fn next(&self, name: &str) -> Result<Listing> {
+        let mut known = match &self.origin {
+            Origin::File(path) => Self::files_in(&std::path::absolute(path)?.with_file_name("")),
+            Origin::BuiltIn(_) => Vec::new(),
+        };
+        known.extend(Self::all());
+        let name = name.strip_suffix(".toml").unwrap_or(name);
+        let found = known.iter().find(|listing| listing.id.to_lowercase() == name).cloned();
+        let ids: Vec<&str> = known.iter().map(|listing| listing.id.as_str()).collect();
+        found.with_context(|| format!("its next level, `{name}`, is not there. {}", text::offer(name, &ids)))
     }
 
     fn built_in() -> Vec<Listing> {

@@ -10,6 +10,7 @@ pub const HEIGHT: f32 = 190.0;
 const BARS: usize = 64;
 const BAR_WIDTH: f32 = 7.0;
 const PLOT_HEIGHT: f32 = 138.0;
+const SMALL_PLOT_HEIGHT: f32 = 54.0;
 
 /// Draws the panel across the screen, from `top` down.
 pub fn draw(canvas: &mut Canvas, top: f32, stats: &FrameStats, pacer: &Pacer) {
@@ -17,6 +18,13 @@ pub fn draw(canvas: &mut Canvas, top: f32, stats: &FrameStats, pacer: &Pacer) {
     draw_plot(canvas, plot, stats, pacer.pace().cap);
     draw_legend(canvas, Vec2::new(16.0, plot.bottom() + 8.0));
     ui::lines(canvas, &figures(stats, pacer), Vec2::new(plot.right() + 24.0, top + 6.0), SMALL, ui::INK);
+}
+
+/// The bars alone, with their legend under them, for a screen that gives its own figures.
+pub fn draw_small(canvas: &mut Canvas, top: f32, stats: &FrameStats, cap: u32) {
+    let plot = Rect::xywh(96.0, top + 12.0, BARS as f32 * BAR_WIDTH, SMALL_PLOT_HEIGHT);
+    draw_plot(canvas, plot, stats, cap);
+    draw_legend(canvas, Vec2::new(16.0, plot.bottom() + 6.0));
 }
 
 fn draw_plot(canvas: &mut Canvas, plot: Rect, stats: &FrameStats, cap: u32) {

@@ -2,7 +2,8 @@
 
 use super::shared::{self, Gamepads, Keyboard, Layer, Mouse, Painter, Speaker};
 use super::{AssetFolder, Polled, Window};
-use crate::lab::{Audio, Canvas, Color, Rect};
+use crate::engine::KeyLabels;
+use crate::lab::{Audio, Canvas, Color, Key, Rect};
 use anyhow::{Result, anyhow};
 use glam::Vec2;
 use raylib::core::window::{self as monitor, WindowState};
@@ -12,6 +13,7 @@ use std::time::Duration;
 
 /// Nobody sees a minimised window, so its frames are slowed down to spare the battery.
 const MINIMISED_FRAME: Duration = Duration::from_millis(100);
+const POLLS_BETWEEN_LABELS: u64 = 60;
 
 pub struct RaylibWindow {
     // Fields are dropped in this order, and the painter must go before the window.
@@ -19,6 +21,8 @@ pub struct RaylibWindow {
     raylib: RaylibHandle,
     thread: RaylibThread,
     keyboard: Keyboard,
+    labels: KeyLabels,
+    polls: u64,
     mouse: Mouse,
     gamepads: Gamepads,
     speaker: Speaker,
@@ -50,6 +54,8 @@ impl RaylibWindow {
             raylib,
             thread,
             keyboard: Keyboard::default(),
+            labels: KeyLabels::default(),
+            polls: 0,
             mouse: Mouse::default(),
             gamepads: Gamepads::default(),
             speaker: Speaker::new(no_assets),
@@ -77,12 +83,19 @@ impl Window for RaylibWindow {
             self.raylib.minimize_window();
         }
         self.focused = focused;
+        // The user can switch layouts at any time.
+        if self.polls.is_multiple_of(POLLS_BETWEEN_LABELS) {
+            self.labels =
+                KeyLabels(std::array::from_fn(|index| Keyboard::label(&self.raylib, Key::ALL[index])));
+        }
+        self.polls += 1;
         if self.raylib.is_window_minimized() {
             std::thread::sleep(MINIMISED_FRAME);
         }
         Polled {
             keyboard: self.mouse.read(&self.raylib, size) | self.keyboard.read(&mut self.raylib),
             gamepads: self.gamepads.read(&self.raylib),
+            labels: self.labels,
             focused,
             close_button: self.raylib.window_should_close(),
         }

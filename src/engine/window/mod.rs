@@ -15,6 +15,7 @@ pub use shared::pixels;
 #[path = "shared/pixels.rs"]
 pub mod pixels;
 
+use super::KeyLabels;
 use crate::lab::{Audio, Canvas, Keys};
 use anyhow::Result;
 use glam::Vec2;
@@ -27,6 +28,7 @@ pub struct Polled {
     /// The mouse is here too.
     pub keyboard: Keys,
     pub gamepads: Keys,
+    pub labels: KeyLabels,
     pub focused: bool,
     pub close_button: bool,
 }

@@ -75,6 +75,7 @@ impl Message for Audio {
                 out.text(name);
             }
         }
+        out.float(self.semitones);
     }
 
     fn read(input: &mut Reader) -> Option<Self> {
@@ -82,6 +83,7 @@ impl Message for Audio {
             sounds: input.list(|input| input.one_of(&Sound::ALL))?,
             files: input.list(Reader::text)?,
             music: input.list(Reader::text)?.pop(),
+            semitones: input.float()?,
         })
     }
 }

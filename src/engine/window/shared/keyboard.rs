@@ -4,6 +4,7 @@ use crate::lab::{Key, Keys};
 use raylib::prelude::KeyboardKey::{self, *};
 use raylib::prelude::RaylibHandle;
 use std::collections::VecDeque;
+use std::ffi::CStr;
 
 /// raylib's code for each entry of `Key::ALL`, but for the two mouse buttons at its end.
 #[rustfmt::skip]
@@ -30,12 +31,22 @@ impl Keyboard {
     pub fn read(&mut self, raylib: &mut RaylibHandle) -> Keys {
         // `is_key_pressed` misses a key that went down and up between two polls. The queue has it.
         while let Some(code) = raylib.get_key_pressed_number() {
+            let code = if code == KEY_KP_ENTER as u32 { KEY_ENTER as u32 } else { code };
             let index = CODES.iter().position(|&known| known as u32 == code);
             self.presses.extend(index.map(|index| Key::ALL[index]));
         }
-        let held = Key::ALL.iter().zip(CODES).filter(|(_, code)| raylib.is_key_down(*code));
+        let codes = Key::ALL.iter().zip(CODES).chain([(&Key::Enter, KEY_KP_ENTER)]);
+        let held = codes.filter(|(_, code)| raylib.is_key_down(*code));
         let held = held.fold(Keys::NONE, |keys, (&key, _)| keys.holding(key));
         self.deliver(held)
+    }
+
+    /// The letter or sign that this key has in the user's layout. Keys such as Enter have none.
+    pub fn label(_open_window: &RaylibHandle, key: Key) -> Option<char> {
+        let code = *CODES.get(key as usize)?;
+        // SAFETY: the window is open. raylib returns null, or a string that lasts until the next call.
+        let name = unsafe { raylib::ffi::GetKeyName(code as i32).as_ref().map(|name| CStr::from_ptr(name)) };
+        name?.to_str().ok()?.chars().next()
     }
 
     /// Gives each tap a frame of its own: in one frame, W and S would cancel out, and two taps

@@ -47,11 +47,15 @@ impl Speaker {
         if let Some(device) = DEVICE.as_ref() {
             device.set_master_volume(volume);
         }
+        let semitones = if audio.semitones.is_nan() { 0.0 } else { audio.semitones.clamp(-24.0, 24.0) };
+        let pitch = 2.0_f32.powf(semitones / 12.0);
         for sound in audio.sounds.iter().filter_map(|&sound| self.built_in[sound as usize].as_ref()) {
+            sound.set_pitch(pitch);
             sound.play();
         }
         for name in &audio.files {
             if let Some(Some(sound)) = self.sounds.load(name, load_sound) {
+                sound.set_pitch(pitch);
                 sound.play();
             }
         }

@@ -4,12 +4,13 @@ use crate::app::launch::Running;
 use crate::arcade::level::{Level, LevelKind};
 use crate::arcade::scores::SavedScore;
 use crate::arcade::{Control, Ending, Moves};
+use crate::engine::KeyLabels;
 use crate::engine::settings::Settings;
 use anyhow::Result;
 
 /// A line for each way of steering, and then the keys that always work.
-pub fn keys(level: &Level, settings: &Settings, escape_leaves: bool) -> Vec<String> {
-    let bound = settings.bindings.map(|key| key.name());
+pub fn keys(level: &Level, settings: &Settings, labels: &KeyLabels, escape_leaves: bool) -> Vec<String> {
+    let bound = settings.bindings.map(|key| labels.of(key));
     let steering = |control, moves| {
         let ways = match moves {
             Moves::Vertical => 0..2,
@@ -21,6 +22,7 @@ pub fn keys(level: &Level, settings: &Settings, escape_leaves: bool) -> Vec<Stri
             Control::Player => Some(format!("{first} or {second}: move")),
             Control::Wasd => Some(format!("{first}: first player")),
             Control::Arrows => Some(format!("{second}: second player")),
+            Control::Mouse => Some(format!("The mouse, {first} or {second}: move")),
             Control::Computer => None,
         }
     };
@@ -33,13 +35,15 @@ pub fn keys(level: &Level, settings: &Settings, escape_leaves: bool) -> Vec<Stri
     lines.sort_by(|a, b| b.cmp(a));
     lines.dedup();
     lines.truncate(4);
-    lines.push(format!("P: pause   M: mute   {}Esc: leave", if escape_leaves { "" } else { "P, " }));
-    lines.push("V: VSync   C: cap   F3: timing   F11: fullscreen".to_owned());
+    let leave = if escape_leaves { "Esc: leave" } else { "{P}, Esc: leave" };
+    let effects = if matches!(level.kind, LevelKind::Arcade(_)) { "F2: effects   " } else { "" };
+    lines.push(labels.spell(&format!("{{P}}: pause   {{M}}: mute   {effects}{leave}")));
+    lines.push(labels.spell("{V}: VSync   {C}: cap   F3: timing   F11: fullscreen"));
     lines
 }
 
-pub fn title(game: Option<&Running>) -> &'static str {
-    let Some(Running::Arcade(arcade)) = game else { return "Game over" };
+pub fn title(game: &Running) -> &'static str {
+    let Running::Arcade(arcade) = game else { return "Game over" };
     let has_player = |team| {
         arcade.rules.paddles.iter().any(|paddle| paddle.team == team && paddle.control != Control::Computer)
     };
@@ -69,17 +73,23 @@ pub fn result(game: &Running, seconds: f32) -> String {
     }
 }
 
-pub fn best_score(saved: Result<SavedScore>, score: u32) -> Vec<String> {
-    let SavedScore { previous_best, kept_aside } = match saved {
+pub fn bests(saved: Result<SavedScore>, score: u32, won_in: Option<f64>) -> Vec<String> {
+    let SavedScore { previous_best, previous_fastest, kept_aside } = match saved {
         Ok(saved) => saved,
         Err(error) => return vec![format!("The score was not saved: {error:#}")],
     };
-    let best = if score > previous_best {
-        "That is a new best score.".to_owned()
-    } else {
-        format!("Your best is {previous_best}.")
+    let best = match score {
+        0 => None,
+        _ if score > previous_best => Some("That is a new best score.".to_owned()),
+        _ => Some(format!("Your best is {previous_best}.")),
     };
+    let fastest = won_in.map(|seconds| match previous_fastest {
+        Some(fastest) if fastest <= seconds => {
+            format!("The ball was in play for {seconds:.1} s. Your fastest win took {fastest:.1} s.")
+        }
+        _ => format!("The ball was in play for {seconds:.1} s, which is your fastest win."),
+    });
     let damage =
         kept_aside.map(|path| format!("The scores file was damaged. It is kept as {}.", path.display()));
-    [best].into_iter().chain(damage).collect()
+    [best, fastest, damage].into_iter().flatten().collect()
 }

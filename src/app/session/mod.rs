@@ -1,16 +1,21 @@
 //! One level in the window, with what surrounds the game: getting ready, pausing, reloading,
 //! recording and the result.
 
-use super::round::Round;
-use super::session_text;
+mod banners;
+mod options;
+mod round;
+mod words;
+
+pub use options::SessionOptions;
+
 use crate::app::launch::{self, GameConfig, Running};
 use crate::app::replay::Recorder;
 use crate::arcade::level::{Level, Listing};
-use crate::arcade::scores::{ScoreName, Scores};
-use crate::arcade::{ArcadeOptions, Strength};
+use crate::arcade::scores::ScoreName;
+use crate::arcade::{ArcadeOptions, Effect, campaign};
 use crate::engine::pacing::{Limiter, Stopwatch};
+use crate::engine::screen::cycle;
 use crate::engine::settings::{STEERING, Settings};
-use crate::engine::ui;
 use crate::engine::window::AssetFolder;
 use crate::engine::{Controls, Input, Next, Screen};
 use crate::lab::{Canvas, Clock, Key};
@@ -19,46 +24,14 @@ use crate::support::text;
 use crate::support::watch::Watch;
 use anyhow::Result;
 use glam::Vec2;
+use round::Round;
 use std::io::Write;
-use std::path::PathBuf;
 
 const READY_SECONDS: f32 = 1.5;
 /// A stall of more seconds than this is not counted as play.
 const LONGEST_COUNTED_FRAME: f32 = 1.0;
 /// A student's game that ends within this many frames of Escape has quit, and the window follows it.
 const FRAMES_TO_QUIT: u32 = 3;
-
-pub struct SessionOptions {
-    pub listing: Listing,
-    pub strength: Option<Strength>,
-    pub autoplay: bool,
-    pub record: Option<PathBuf>,
-    /// A student's game, to play in place of the lab's.
-    pub live_build: Option<LiveBuild>,
-    /// Whether the end of the game leads to a result screen, or closes the session.
-    pub result_screen: bool,
-    pub scores: Option<Scores>,
-}
-
-impl SessionOptions {
-    /// The level with nothing added.
-    pub fn new(listing: Listing) -> Self {
-        Self {
-            listing,
-            strength: None,
-            autoplay: false,
-            record: None,
-            live_build: None,
-            result_screen: false,
-            scores: None,
-        }
-    }
-
-    /// A student's game on this level. Its window stays open, ready for their next save.
-    pub fn for_student(listing: Listing, live_build: LiveBuild) -> Self {
-        Self { live_build: Some(live_build), result_screen: true, ..Self::new(listing) }
-    }
-}
 
 #[derive(PartialEq)]
 enum Phase {
@@ -80,6 +53,8 @@ pub struct Session {
     level_saves: Watch<Result<Level>>,
     /// What is wrong with the level as last saved. The one before it plays on.
     level_error: Option<String>,
+    /// The last of the effects that are on.
+    effects: Effect,
     /// `None` while a student's game does not build.
     round: Option<Round>,
     assets: Option<AssetFolder>,
@@ -96,19 +71,23 @@ pub struct Session {
     closed: bool,
 }
 
+fn watch(listing: &Listing, level: &Level) -> Watch<Result<Level>> {
+    let listing = listing.clone();
+    let read = move || listing.read().map_err(|error| format!("{error:#}"));
+    Watch::start(Ok(level.file.clone()), read, |file| Level::parse(file.map_err(anyhow::Error::msg)?))
+}
+
 impl Session {
     pub fn start(options: SessionOptions, level: Level, settings: Settings) -> Result<Self> {
-        let listing = options.listing.clone();
-        let read = move || listing.read().map_err(|error| format!("{error:#}"));
-        let level_saves = Watch::start(Ok(level.file.clone()), read, |file| {
-            Level::parse(file.map_err(anyhow::Error::msg)?)
-        });
+        let level_saves = watch(&options.listing, &level);
+        let effects = if settings.reduced_motion { Effect::None } else { Effect::LAST };
         let mut session = Self {
             options,
             settings,
             level,
             level_saves,
             level_error: None,
+            effects,
             round: None,
             assets: None,
             phase: Phase::Ready,
@@ -169,16 +148,53 @@ impl Session {
         if !self.result.is_empty() || round.game.fault().is_some() {
             return Ok(());
         }
-        self.result.push(session_text::result(&round.game, self.played));
+        self.result.push(words::result(&round.game, self.played));
         if let (Running::Arcade(arcade), Some(scores)) = (&round.game, &self.options.scores) {
-            let score = arcade.referee.scores[0];
-            if score > 0 && !arcade.rules.has_two_teams() && !self.options.autoplay {
+            let score = if arcade.rules.has_two_teams() { 0 } else { arcade.referee.scores[0] };
+            let won_in = arcade.is_won().then(|| (arcade.referee.seconds_played() * 10.0).round() / 10.0);
+            if (score > 0 || won_in.is_some()) && !self.options.autoplay {
                 let name = ScoreName::of(&self.options.listing, &self.level);
-                let saved = scores.submit(&name, self.settings.game_speed, score);
-                self.result.extend(session_text::best_score(saved, score));
+                let saved = scores.submit(&name, self.settings.game_speed, score, won_in);
+                self.result.extend(words::bests(saved, score, won_in));
             }
         }
         Ok(())
+    }
+
+    /// The name of the next level, once this one has been won.
+    fn next_level(&self) -> Option<&str> {
+        let is_won =
+            matches!(&self.round, Some(Round { game: Running::Arcade(arcade), .. }) if arcade.is_won());
+        self.level.next.as_deref().filter(|_| is_won)
+    }
+
+    /// Goes on to the next level, or plays this one again.
+    fn go_on(&mut self) -> Result<()> {
+        let next = self.next_level().map(|name| self.options.listing.next(name));
+        match next.map(|listing| listing.and_then(|listing| Ok((listing.load()?, listing)))) {
+            Some(Ok((level, listing))) => {
+                self.level_saves = watch(&listing, &level);
+                (self.level, self.level_error, self.options.listing) = (level, None, listing);
+            }
+            Some(Err(error)) => {
+                self.result = vec![format!("The next level cannot be played: {error:#}")];
+                return Ok(());
+            }
+            None => {}
+        }
+        self.restart()
+    }
+
+    /// F2 adds one effect after another, and after the last takes them all away.
+    fn choose_effects(&mut self, controls: &mut Controls) {
+        let Some(Round { game: Running::Arcade(arcade), .. }) = &mut self.round else { return };
+        if self.input.unbound_keys.was_pressed(Key::F2) && self.settings.reduced_motion {
+            controls.notify("Reduced motion is on, so there are no effects");
+        } else if self.input.unbound_keys.was_pressed(Key::F2) {
+            self.effects = Effect::ALL[cycle(self.effects as usize, 1, Effect::ALL.len())];
+            controls.notify(self.effects.words());
+        }
+        arcade.show_effects_up_to(self.effects);
     }
 
     fn break_down(&mut self, title: &'static str, message: String) {
@@ -201,7 +217,7 @@ impl Session {
                 let paused = self.phase == Phase::Paused;
                 // The score so far belongs to the level as it was.
                 self.conclude()?;
-                (self.level, self.level_error) = (level, None);
+                (self.level, self.level_error, self.options.result_screen) = (level, None, true);
                 self.restart()?;
                 if paused && self.round.is_some() {
                     self.phase = Phase::Paused;
@@ -210,6 +226,11 @@ impl Session {
             Err(error) => self.level_error = Some(format!("{error:#}")),
         }
         Ok(())
+    }
+
+    /// A campaign's level has something new to read first.
+    fn waits_for_a_key(&self) -> bool {
+        campaign::includes(&self.options.listing)
     }
 
     fn is_live(&self) -> bool {
@@ -237,9 +258,18 @@ impl Session {
         // Escape always gets a frame of play, because ending on Escape is the game's own job.
         match self.phase {
             Phase::Ready | Phase::Playing if pause && !escape => self.phase = Phase::Paused,
-            Phase::Ready if escape || starts || self.waited >= READY_SECONDS => self.phase = Phase::Playing,
+            Phase::Ready if escape || starts || self.waited >= READY_SECONDS && !self.waits_for_a_key() => {
+                self.phase = Phase::Playing
+            }
             Phase::Paused if escape || pause || enter => self.phase = Phase::Playing,
-            Phase::Over | Phase::Broken { .. } if enter || keys.was_pressed(Key::R) => self.restart()?,
+            Phase::Over | Phase::Broken { .. } if self.input.unbound_keys.was_pressed(Key::R) => {
+                self.restart()?
+            }
+            Phase::Over | Phase::Broken { .. }
+                if enter || self.input.clicked().is_some() && self.options.live_build.is_none() =>
+            {
+                self.go_on()?
+            }
             _ => {}
         }
         Ok(())
@@ -301,6 +331,7 @@ impl Screen for Session {
             _ => {}
         }
         self.follow_input()?;
+        self.choose_effects(controls);
         self.run_game(begun, &controls.clock)?;
         self.notice_the_end()?;
         self.reload()?;
@@ -327,29 +358,6 @@ impl Screen for Session {
     }
 
     fn draw_overlay(&self, canvas: &mut Canvas) {
-        // With a level's error on top, the banners move down to leave it room.
-        let top = if self.level_error.is_some() { 440.0 } else { 110.0 };
-        let escape_leaves = self.options.live_build.is_none() || self.phase == Phase::Paused;
-        let keys = || session_text::keys(&self.level, &self.settings, escape_leaves);
-        match &self.phase {
-            Phase::Ready => ui::banner(canvas, top, "Get ready", &keys()),
-            Phase::Paused => ui::banner(canvas, top, "Paused", &keys()),
-            Phase::Over if self.options.result_screen => {
-                let lines =
-                    self.result.iter().flat_map(|line| ui::wrap(line, ui::SCREEN.x - 120.0, ui::BODY, 3));
-                let lines: Vec<String> = lines.chain(["Enter: play again   Esc: leave".to_owned()]).collect();
-                ui::banner(
-                    canvas,
-                    top + 60.0,
-                    session_text::title(self.round.as_ref().map(|round| &round.game)),
-                    &lines,
-                );
-            }
-            Phase::Broken { title, message } => return ui::problem(canvas, title, message),
-            _ => {}
-        }
-        if let Some(error) = &self.level_error {
-            ui::problem(canvas, "The level was not reloaded. The last good one plays on.", error);
-        }
+        self.draw_banners(canvas);
     }
 }

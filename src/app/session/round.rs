@@ -3,10 +3,11 @@
 //! In each frame the game gets either all four calls of [`Playable`](crate::lab::Playable), in order,
 //! or none. While it gets none its clock stands still, so that it has no gap to jump afterwards.
 
-use super::launch::Running;
-use super::replay::{RecordedFrame, Recorder};
+use crate::app::launch::Running;
+use crate::app::replay::{RecordedFrame, Recorder};
 use crate::lab::{Audio, Canvas, Clock, Keys};
 use anyhow::Result;
+use glam::Vec2;
 use std::time::Duration;
 
 pub struct Round {
@@ -47,10 +48,15 @@ impl Round {
         if let Some(clock) = &self.clock {
             self.stopped_at = clock.now();
         }
-        match &mut self.recorder {
-            Some(recorder) => recorder.record(RecordedFrame::new(dt, keys, &self.picture)),
-            None => Ok(()),
+        if let Some(recorder) = &mut self.recorder {
+            recorder.record(RecordedFrame::new(dt, keys, &self.picture))?;
         }
+        if let Running::Arcade(arcade) = &self.game
+            && arcade.shake() != Vec2::ZERO
+        {
+            self.picture.shapes.iter_mut().for_each(|shape| *shape = shape.placed(arcade.shake(), 1.0));
+        }
+        Ok(())
     }
 
     /// A frame in which the game does not run. Its picture stays, and it is silent.
