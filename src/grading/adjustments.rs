@@ -21,6 +21,16 @@ pub struct Adjustment {
 }
 
 impl Adjustment {
+    /// Whether the `game` cell says that the student handed in no game, so that the checklist counts as 0.
+    pub fn has_no_game(&self) -> bool {
+        self.game.eq_ignore_ascii_case("none")
+    }
+
+    /// The file that the `game` cell names, or nothing.
+    pub fn file(&self) -> &str {
+        if self.has_no_game() { "" } else { &self.game }
+    }
+
     /// The same for two rows that give the same marks for the same reason. `None` if this gives none.
     pub fn hash(&self) -> Option<String> {
         let marks = Adjustment { game: String::new(), ..self.clone() };

@@ -20,8 +20,10 @@ static THIS_BUILD: LazyLock<String> = LazyLock::new(|| {
 pub enum Freshness {
     Run,
     Reused,
-    /// Their work was not given this time, or only in a version that later work has replaced.
+    /// Their work was not given this time.
     Kept,
+    /// What was given had already been replaced by later work, which stays.
+    Outdated,
 }
 
 impl Grader<'_> {
@@ -29,28 +31,42 @@ impl Grader<'_> {
     pub(super) fn examine(&self, entrant: Entrant, game_cell: &str) -> Result<(Record, Freshness)> {
         let Entrant { mut record, submission } = entrant;
         let earlier_findings = records::findings(&record, self.output);
-        let mut renewed = (None, Freshness::Kept);
-        if let Some(submission) = submission {
-            let found = submission.source();
-            let given = (self.origin.to_owned(), found.as_ref().ok().map(Source::hash));
-            let is_outdated = record.origin != self.origin
-                && record.replaced.contains(&given)
-                && record.game_cell == game_cell;
-            if self.fresh || !is_outdated {
-                let key = found.as_ref().map(|source| self.key(source)).unwrap_or_default();
-                let is_known = !key.is_empty() && key == record.examined.key && earlier_findings.is_some();
-                self.note_arrival(&mut record, &submission, given.1);
-                record.game_cell = game_cell.to_owned();
-                renewed = if is_known && !self.fresh {
-                    (None, Freshness::Reused)
-                } else {
-                    (Some(self.run(&mut record, &found, key)?), Freshness::Run)
-                };
+        let (findings, freshness) = match submission {
+            Some(submission) => {
+                self.renew(&mut record, &submission, game_cell, earlier_findings.is_some())?
             }
-        }
-        let (findings, freshness) = renewed;
+            None => (None, Freshness::Kept),
+        };
         self.output.stage(&record.findings_file(), findings.or(earlier_findings).unwrap_or_default())?;
         Ok((record, freshness))
+    }
+
+    /// Returns new findings, if the game was run.
+    fn renew(
+        &self,
+        record: &mut Record,
+        submission: &Submission,
+        game_cell: &str,
+        has_findings: bool,
+    ) -> Result<(Option<String>, Freshness)> {
+        let found = submission.source();
+        let source_hash = found.as_ref().ok().map(Source::hash);
+        let times = submission.student.handed_in.zip(record.student.handed_in);
+        let came_later =
+            times.and_then(|(new, old)| new.minutes_after(old)).is_some_and(|minutes| minutes > 0);
+        let was_replaced = record.origin != self.origin
+            && source_hash != record.examined.source_hash
+            && record.replaced.contains(&source_hash);
+        if was_replaced && !came_later && !self.fresh && record.game_cell == game_cell {
+            return Ok((None, Freshness::Outdated));
+        }
+        self.note_arrival(record, submission, source_hash);
+        record.game_cell = game_cell.to_owned();
+        let key = found.as_ref().map(|source| self.key(source)).unwrap_or_default();
+        if !key.is_empty() && key == record.examined.key && has_findings && !self.fresh {
+            return Ok((None, Freshness::Reused));
+        }
+        Ok((Some(self.run(record, &found, key)?), Freshness::Run))
     }
 
     fn note_arrival(&self, record: &mut Record, submission: &Submission, source_hash: Option<String>) {
@@ -58,7 +74,7 @@ impl Grader<'_> {
             && record.origin != self.origin
             && record.examined.source_hash != source_hash
         {
-            record.replaced.push((record.origin.clone(), record.examined.source_hash.clone()));
+            record.replaced.push(record.examined.source_hash.clone());
         }
         let (new, old) = (submission.student.clone(), record.student.clone());
         let section = new.section.clone().or(old.section.clone());

@@ -1,11 +1,52 @@
 //! One student, as every output shows them.
 
+use super::Service;
+use super::adjustments::Adjustment;
 use super::copies::Resemblance;
 use super::examine::Freshness;
+use super::gradebook::Person;
 use super::mark::Mark;
 use super::records::{Checked, Record};
 use crate::checklist::{Rubric, Standing, Status};
 use crate::support::text;
+use anyhow::Result;
+
+/// A record that has been brought up to date.
+pub struct Current {
+    pub record: Record,
+    pub freshness: Freshness,
+    /// The source hash in the results that the instructor had before this run, if they had any.
+    pub last_seen: Option<Option<String>>,
+    pub chose_another_file: bool,
+}
+
+impl Current {
+    /// Notes which code the adjustment is for, and says whether that has changed since.
+    fn has_outlived(&mut self, adjustment: &Adjustment) -> bool {
+        let now = self.record.examined.source_hash.clone();
+        self.record.adjusted_for = match (self.record.adjusted_for.take(), adjustment.hash()) {
+            (_, None) => None,
+            // Whoever chose a file has looked at that one.
+            (_, Some(row)) if self.chose_another_file => Some((row, now.clone())),
+            (Some(unchanged), Some(row)) if unchanged.0 == row => Some(unchanged),
+            (_, Some(row)) => Some((row, self.last_seen.clone().unwrap_or(now.clone()))),
+        };
+        self.record.adjusted_for.as_ref().is_some_and(|(_, source)| *source != now)
+    }
+
+    /// Moodle's download has no times and its worksheet no work, so one can be older than the other. A time stays
+    /// with the game that it came with. Says whether the worksheet knows of later work.
+    fn take_the_time_from(&mut self, person: Option<&Person>) -> bool {
+        let Record { dated, student, examined, .. } = &mut self.record;
+        let listed = person.and_then(|person| person.handed_in);
+        student.handed_in = match dated {
+            Some((time, source)) if *source == examined.source_hash => Some(*time),
+            Some((time, _)) if Some(*time) == listed => None,
+            _ => listed.inspect(|&time| *dated = Some((time, examined.source_hash.clone()))),
+        };
+        listed.zip(student.handed_in).is_some_and(|(listed, ours)| listed != ours)
+    }
+}
 
 pub struct Graded {
     pub record: Record,
@@ -21,11 +62,66 @@ pub struct Graded {
 }
 
 impl Graded {
-    /// A verdict that was kept from another rubric is no grade under this one.
+    pub fn new(
+        mut current: Current,
+        adjustment: Adjustment,
+        person: Option<&Person>,
+        rubric: &Rubric,
+    ) -> Result<Self> {
+        let is_outlived = current.has_outlived(&adjustment);
+        let is_behind =
+            current.record.student.service == Some(Service::Moodle) && current.take_the_time_from(person);
+        let Current { record, freshness, .. } = current;
+        let Record { examined, student, .. } = &record;
+        // A verdict that was kept from another rubric is no grade under this one.
+        let checklist = match examined.standing {
+            Standing::NotGraded if adjustment.has_no_game() => Some(0.0),
+            _ => examined.score.filter(|_| examined.rubric_hash == rubric.hash()),
+        };
+        let mark = Mark::new(checklist, adjustment, student, rubric)?;
+
+        let may_be_late = rubric.late_points_per_day > 0.0
+            && (student.marked_late || student.service != Some(Service::Canvas));
+        let concerns = [
+            (!examined.doubts.is_empty(), examined.doubts.as_str()),
+            (is_outlived, "the code has changed since its row in adjustments.csv was written"),
+            (
+                checklist.is_none() && mark.adjustment.points != 0.0,
+                "there is no score to adjust. To start from 0, write `none` under `game`",
+            ),
+            (
+                record.game_cell != mark.adjustment.game && !mark.adjustment.has_no_game(),
+                "its `game` cell takes effect when the submission is given again",
+            ),
+            (
+                may_be_late && mark.days_late.is_none(),
+                "the time of handing in is not known, so no late points were taken",
+            ),
+            (
+                is_behind,
+                "the worksheet has another time than the one that came with this game. Download the submissions again",
+            ),
+            (mark.total.is_some_and(|total| total > rubric.full_marks()), "its score is above full marks"),
+        ];
+        let concerns =
+            concerns.iter().filter(|(holds, _)| *holds).map(|(_, words)| words.to_string()).collect();
+        let name = person
+            .map(|person| person.name.clone())
+            .filter(|name| !name.is_empty())
+            .unwrap_or(record.label.clone());
+        let section =
+            student.section.clone().or(person.map(|person| person.section.clone())).unwrap_or_default();
+        Ok(Self { record, freshness, name, section, mark, concerns, resembles: Vec::new() })
+    }
+
+    fn is_from_another_rubric(&self) -> bool {
+        self.record.examined.standing == Standing::Graded && self.mark.checklist.is_none()
+    }
+
     pub fn standing(&self) -> Standing {
-        match self.record.examined.standing {
-            Standing::Graded if self.mark.checklist.is_none() => Standing::NotGraded,
-            standing => standing,
+        match self.mark.checklist {
+            Some(_) => Standing::Graded,
+            None => self.record.examined.standing.max(Standing::NotGraded),
         }
     }
 
@@ -36,10 +132,10 @@ impl Graded {
     }
 
     pub fn note(&self) -> &str {
-        match self.standing() == self.record.examined.standing {
-            true => &self.record.examined.note,
-            false => "it was checked under another rubric. Give this submission to `pong grade` again",
+        if self.is_from_another_rubric() {
+            return "it was checked under another rubric. Give this submission to `pong grade` again";
         }
+        &self.record.examined.note
     }
 
     /// The note for the student. The cause of a grader error is about the instructor's machine.
@@ -54,7 +150,7 @@ impl Graded {
 
     /// In the rubric's order, or empty.
     pub fn checks(&self) -> &[Checked] {
-        if self.standing() == self.record.examined.standing { &self.record.examined.checks } else { &[] }
+        if self.is_from_another_rubric() { &[] } else { &self.record.examined.checks }
     }
 
     /// The scored checks that failed.

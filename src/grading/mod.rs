@@ -32,10 +32,10 @@ use crate::checklist::{Rubric, Standing};
 use crate::student::Toolchain;
 use crate::student::sandbox::Sandbox;
 use crate::support::interrupt;
-use adjustments::{Adjustment, Adjustments};
+use adjustments::Adjustments;
 use anyhow::{Result, bail};
-use gradebook::{Matches, Person, WrittenScores};
-use mark::Mark;
+use gradebook::{Matches, WrittenScores};
+use graded::Current;
 use rayon::prelude::*;
 use records::{Enrolment, Entrant, Record};
 use std::path::PathBuf;
@@ -66,9 +66,6 @@ pub struct Published {
     pub kept: Vec<PathBuf>,
 }
 
-/// A record that is up to date, and the hash of the source that the instructor last saw.
-type Current = (Record, Freshness, Option<String>);
-
 impl Grader<'_> {
     /// Grades on every core, and calls `done` after each submission. Nothing is in place before the end.
     pub fn grade(&self, submissions: Vec<Submission>, done: &(dyn Fn() + Sync)) -> Result<Published> {
@@ -85,12 +82,12 @@ impl Grader<'_> {
 
         // The instructor may have gone on marking meanwhile.
         let adjustments = read_adjustments()?;
-        let students: Vec<&Student> = current.iter().map(|(record, ..)| &record.student).collect();
+        let students: Vec<&Student> = current.iter().map(|current| &current.record.student).collect();
         let matches = self.roster.map(|roster| Matches::new(roster, &students));
         let mut class = Vec::new();
         for (index, current) in current.into_iter().enumerate() {
             let person = matches.as_ref().and_then(|matches| matches.each[index].clone().ok());
-            class.push(self.graded(current, adjustments.of(index), person)?);
+            class.push(Graded::new(current, adjustments.of(index), person, self.rubric)?);
         }
         copies::flag(&mut class);
         let loses_a_score = self.loses_a_score(&class)?;
@@ -122,7 +119,7 @@ impl Grader<'_> {
         entrants.par_iter_mut().enumerate().try_for_each(|(index, entrant)| {
             let Some(submission) = &mut entrant.submission else { return Ok(()) };
             submission
-                .settle(&adjustments.of(index).game)
+                .settle(adjustments.of(index).file())
                 .map_err(|cause| adjustments.error_in_game(index, cause))?;
             if self.rubric.deadline.is_some() {
                 submission.date_by_commit();
@@ -140,65 +137,16 @@ impl Grader<'_> {
         // The bridge hands out one at a time, so nobody queues behind a submission that hangs.
         let examined = entrants.into_iter().enumerate().par_bridge().map(|(index, entrant)| {
             let (game, is_given) = (adjustments.of(index).game, entrant.submission.is_some());
-            // Whoever chose another file has looked at that one.
-            let last_seen =
-                entrant.record.examined.source_hash.clone().filter(|_| entrant.record.game_cell == game);
+            let Record { examined, game_cell, .. } = &entrant.record;
+            let chose_another_file = *game_cell != game;
+            let last_seen = (!examined.version.is_empty()).then(|| examined.source_hash.clone());
             let (record, freshness) = self.examine(entrant, &game)?;
             is_given.then(done);
-            Ok((index, (record, freshness, last_seen)))
+            Ok((index, Current { record, freshness, last_seen, chose_another_file }))
         });
         let mut examined: Vec<(usize, Current)> = examined.collect::<Result<_>>()?;
         examined.sort_by_key(|(index, _)| *index);
         Ok(examined.into_iter().map(|(_, current)| current).collect())
-    }
-
-    fn graded(&self, current: Current, adjustment: Adjustment, person: Option<&Person>) -> Result<Graded> {
-        let (mut record, freshness, last_seen) = current;
-        let source_hash = record.examined.source_hash.clone();
-        record.adjusted_for = match (record.adjusted_for.take(), adjustment.hash()) {
-            (Some((then, source)), Some(now)) if then == now => Some((then, source.or(source_hash.clone()))),
-            (_, now) => now.map(|now| (now, last_seen.or(source_hash.clone()))),
-        };
-        if record.student.service == Some(Service::Moodle) {
-            record.student.handed_in =
-                person.and_then(|person| person.handed_in).or(record.student.handed_in);
-        }
-        let checklist = record.examined.score.filter(|_| record.examined.rubric_hash == self.rubric.hash());
-        let mark = Mark::new(checklist, adjustment, &record.student, self.rubric)?;
-
-        let may_be_late = record.student.marked_late || record.student.service != Some(Service::Canvas);
-        let concerns = [
-            (!record.examined.doubts.is_empty(), record.examined.doubts.as_str()),
-            (
-                record.adjusted_for.as_ref().is_some_and(|(_, source)| *source != source_hash),
-                "the code has changed since its row in adjustments.csv was written",
-            ),
-            (
-                checklist.is_none() && mark.adjustment.points != 0.0,
-                "there is no score to add its adjustment to",
-            ),
-            (
-                record.game_cell != mark.adjustment.game,
-                "its `game` cell takes effect when the submission is given again",
-            ),
-            (
-                self.rubric.late_points_per_day > 0.0 && mark.days_late.is_none() && may_be_late,
-                "the time of handing in is not known, so no late points were taken",
-            ),
-        ];
-        let concerns =
-            concerns.iter().filter(|(holds, _)| *holds).map(|(_, words)| words.to_string()).collect();
-        let name = person
-            .map(|person| person.name.clone())
-            .filter(|name| !name.is_empty())
-            .unwrap_or(record.label.clone());
-        let section = record
-            .student
-            .section
-            .clone()
-            .or(person.map(|person| person.section.clone()))
-            .unwrap_or_default();
-        Ok(Graded { record, freshness, name, section, mark, concerns, resembles: Vec::new() })
     }
 
     /// Whether someone who had a score has none now. If that is the grader's fault, the run is refused.

@@ -5,6 +5,7 @@
 
 use super::{Output, PAGES, Student, Submission, old_results};
 use crate::checklist::{Standing, Status};
+use crate::support::moment::Moment;
 use crate::support::text;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
@@ -22,8 +23,10 @@ pub struct Record {
     pub stem: String,
     /// The folder or zip that their work came from.
     pub origin: String,
-    /// Each origin and source hash that work from elsewhere has replaced.
-    pub replaced: Vec<(String, Option<String>)>,
+    /// The hash of each game that work from elsewhere has replaced. `None` stands for files without a game.
+    pub replaced: Vec<Option<String>>,
+    /// The time that Moodle's worksheet gave, and the hash of the game that came with it.
+    pub dated: Option<(Moment, Option<String>)>,
     /// Their `game` cell, as it was when they were graded.
     pub game_cell: String,
     /// A hash of the rest of their adjustments, and that of the source which those were made for.

@@ -121,3 +121,16 @@ fn an_adjustment_for_earlier_code_is_flagged_until_its_row_is_edited() {
     desk.write(FILE, "student,adjust,comment\nNúñez,5,Still deserved");
     assert!(!is_flagged());
 }
+
+#[test]
+fn a_student_without_a_game_gets_a_score_only_when_a_person_says_so() {
+    let desk = Desk::new();
+    desk.write("class/tom.pdf", "");
+    desk.write(FILE, "student,adjust,comment,game\ntom,50,,");
+    grade(&desk, "class", &[]).expect(1, &["write `none`"]);
+    desk.write(FILE, "student,adjust,comment,game\ntom,50,,None");
+    grade(&desk, "class", &[]).expect(0, &[]);
+    assert_eq!(scores(&desk), ["tom=50"]);
+    desk.write("late/tom.rs", MODEL);
+    grade(&desk, "late", &[]).expect(0, &["the code has changed", "above full marks"]);
+}

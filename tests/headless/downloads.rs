@@ -88,12 +88,36 @@ fn moodle() {
 }
 
 #[test]
+fn a_time_from_moodles_worksheet_stays_with_the_game_that_it_came_with() {
+    let (desk, [full, half, _]) = (Desk::new(), games());
+    desk.write("rubric.toml", DUE);
+    let regrade = |game: &str, day: u32, words: &str| {
+        desk.write("class/Ana_1_assignsubmission_file/game.rs", game);
+        let heading =
+            "Identifier,Full name,Grade,Maximum Grade,Last modified (submission),Last modified (grade)";
+        desk.write("roster.csv", format!("{heading}\nParticipant 1,Ana,,100,{day} September 2026 9:00,-"));
+        grade(&desk, "class", &WITH_BOTH).expect(0, &[words]);
+        scores(&desk).concat()
+    };
+    assert_eq!(regrade(&half, 24, ""), "Ana=65");
+    assert_eq!(regrade(&half, 26, "Download the submissions again"), "Ana=65");
+    assert_eq!(regrade(&full, 24, "time of handing in is not known"), "Ana=100");
+    assert_eq!(regrade(&full, 26, ""), "Ana=80");
+}
+
+#[test]
 fn brightspace() {
     let [full, half, starter] = games();
     let desk = download(&[
         ("index.html", "<table>"),
         ("31-77 - Ana Núñez - Sep 24, 2026 926 PM/game.rs", &half),
         ("31-77 - Ana Núñez - Sep 24, 2026 1005 PM/game.rs", &full),
+        (
+            "31-77 - Ana Núñez - Sep 24, 2026 1006 PM/README.md",
+            "Name: A\nEmail: a@example.edu\nSection: 1\nPlatform: Mac",
+        ),
+        ("31-77 - Ana Núñez - Sep 30, 2026 105 AM/game.rs", &full),
+        ("31-77 - Ana Núñez - Oct 1, 2026 105 AM/game.rs", &starter),
         ("31-77 - Ana Núñez - Oct 2, 2026 105 AM/apology.txt", ""),
         ("32-77 - Bo Lee-Kim - Sep 20, 2026 1200 PM - game.rs", &starter),
         ("32-77 - Bo Lee-Kim - Sep 26, 2026 1200 AM - game.rs", &half),
@@ -108,6 +132,7 @@ fn brightspace() {
         grade(&desk, class, &WITH_BOTH).expect(0, &[]);
         assert_eq!(scores(&desk), ["Ana Núñez=100", "Bo Lee-Kim=45"]);
     }
+    assert_eq!(column(&desk, "readme"), ["passed", "failed"]);
     assert_eq!(column(&desk, "handed_in"), ["2026-09-24 22:05", "2026-09-26 00:00"]);
     assert_eq!(
         desk.read("out/brightspace.csv"),
@@ -117,7 +142,7 @@ fn brightspace() {
     assert_eq!(
         feedback(&desk),
         [
-            "31-77 - Ana Núñez - Sep 24, 2026 1005 PM/feedback.html=100",
+            "31-77 - Ana Núñez - Sep 30, 2026 105 AM/feedback.html=100",
             "32-77 - Bo Lee-Kim - Sep 26, 2026 1200 AM - feedback.html=45"
         ]
     );

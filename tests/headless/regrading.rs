@@ -42,7 +42,10 @@ fn late_arrivals_join_the_class_and_an_old_download_does_not_undo_them() {
         desk.write(&format!("late/{name}.rs"), game);
         grade(&desk, "late", &[]).expect(0, &["Kept from earlier runs: 2"]);
     }
-    grade(&desk, "class", &[]).expect(0, &[]);
+    desk.write("class (1)/leeana_11_1_game.rs", after_step(0));
+    for download in ["class (1)", "class"] {
+        grade(&desk, download, &[]).expect(0, &["leeana: this is work that has since been replaced"]);
+    }
     assert_eq!(
         [scores(&desk), column(&desk, "canvas_id")],
         [["bo=65", "leeana=100", "roydi=65"], ["", "11", "15"]]

@@ -75,6 +75,9 @@ fn tell_of_student(graded: &Graded) -> Result<()> {
     if !graded.note().is_empty() {
         say!("{label}: {}: {}", graded.standing().words(), graded.note())?;
     }
+    if graded.freshness == Freshness::Outdated {
+        say!("{label}: this is work that has since been replaced, so the later work stays")?;
+    }
     // The checklist's own doubts are common in unfinished work, and are left to the class page.
     let concerns =
         graded.concerns.iter().filter(|concern| **concern != graded.record.examined.doubts).cloned();

@@ -3,7 +3,7 @@
 use super::item::{could_be_a_game, listed};
 use super::{Service, Student, commit};
 use crate::student::submission::tree::{self, Content, Entry};
-use crate::student::submission::{self, Source};
+use crate::student::submission::{self, Lookalike, Source};
 use crate::support::moment::Moment;
 use anyhow::{Result, bail};
 use std::cmp::Ordering;
@@ -22,6 +22,13 @@ struct Attempt {
     entries: Vec<Entry>,
 }
 
+impl Attempt {
+    fn game(&self) -> Option<Source> {
+        tree::require_modest(&self.entries).ok()?;
+        Source::find(listed(&self.entries).ok()?).ok()
+    }
+}
+
 impl Submission {
     pub(super) fn of(student: Student) -> Self {
         Self { student, attempts: Vec::new(), game: None }
@@ -34,21 +41,38 @@ impl Submission {
         }
     }
 
-    /// Takes the latest attempt that has the file `game` or, where none is named, that could hold a game.
+    /// Takes the latest attempt that has the file `game` or, where none is named, that has work on a game.
     /// The error says what is wrong with that name.
     pub fn settle(&mut self, game: &str) -> Result<()> {
         self.put_in_order();
+        let are_several = self.attempts.len() > 1;
+        let games: Vec<Option<Source>> =
+            self.attempts.iter().map(|attempt| are_several.then(|| attempt.game()).flatten()).collect();
+        let worth = |&index: &usize| {
+            let could_hold_one =
+                listed(&self.attempts[index].entries).map_or(true, |files| files.iter().any(could_be_a_game));
+            (could_hold_one, games[index].as_ref().and_then(Lookalike::of) != Some(Lookalike::Starter))
+        };
         let chosen = if game.is_empty() {
-            let has_a_game = |attempt: &Attempt| {
-                listed(&attempt.entries).map_or(true, |files| files.iter().any(could_be_a_game))
-            };
-            self.attempts.iter().rposition(has_a_game).unwrap_or(self.attempts.len() - 1)
+            (0..games.len()).max_by_key(worth).unwrap_or(0)
         } else {
             self.find(&game.replace('\\', "/"))?
         };
+
+        // A game that is handed in twice was there the first time, and a README may come on its own.
+        let is_the_same = |other: &Option<Source>| {
+            other.as_ref().zip(games[chosen].as_ref()).is_some_and(|(other, ours)| other.files == ours.files)
+        };
+        self.student.handed_in = self.attempts[games.iter().position(is_the_same).unwrap_or(chosen)].time;
+        if games[chosen].as_ref().is_some_and(|game| game.readme.is_none()) {
+            let mut others =
+                self.attempts.iter().flat_map(|attempt| listed(&attempt.entries).unwrap_or_default());
+            let readme = others.rfind(|entry| entry.path.len() == 1 && submission::is_readme(entry));
+            self.attempts[chosen].entries.extend(readme);
+        }
         self.attempts.truncate(chosen + 1);
         let attempt = &self.attempts[chosen];
-        (self.student.handed_in, self.student.upload) = (attempt.time, attempt.upload.clone());
+        self.student.upload = attempt.upload.clone();
         if self.student.service == Some(Service::Canvas) {
             let files = attempt.entries.iter().max_by_key(|entry| could_be_a_game(entry));
             self.student.upload = files.map(|entry| entry.path[0].clone()).unwrap_or_default();

@@ -63,12 +63,17 @@ impl Item {
             .any(|inner| ["src", "cargo.toml", GAME].contains(&inner.name.to_lowercase().as_str()))
     }
 
-    /// What in it could each be one student's work. One student's project or upload has none.
+    /// What in it could each be one student's work. One student's project, upload or backups have none.
     fn submissions(&self) -> Vec<String> {
         if Named::parse(&self.name).is_some() || self.is_a_project() {
             return Vec::new();
         }
-        self.inside().into_iter().filter(Item::could_hold_a_game).map(|inner| inner.name).collect()
+        static OLD_COPY: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"(?i)^(?:pong\W?)?(?:old|backup|copy|final)\b").expect("the pattern is valid")
+        });
+        let names: Vec<String> =
+            self.inside().into_iter().filter(Item::could_hold_a_game).map(|inner| inner.name).collect();
+        if names.iter().any(|name| OLD_COPY.is_match(name)) { Vec::new() } else { names }
     }
 
     /// How many students the names in it speak of, in some service's way.

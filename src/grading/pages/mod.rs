@@ -112,6 +112,12 @@ impl ClassPage<'_> {
         self.class.iter().filter(|graded| graded.needs_a_look()).count()
     }
 
+    /// Namesakes go by their labels.
+    fn caption<'g>(&self, graded: &'g Graded) -> &'g str {
+        let has_a_namesake = self.class.iter().filter(|other| other.name == graded.name).count() > 1;
+        if has_a_namesake { &graded.record.label } else { &graded.name }
+    }
+
     fn has_commit_dates(&self) -> bool {
         self.class.iter().any(|graded| graded.record.student.by_commit)
     }
