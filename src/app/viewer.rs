@@ -264,7 +264,12 @@ impl Screen for Viewer {
             ui::outline(canvas, mark, 2.0, ui::CORAL);
             let label = Rect::xywh(
                 mark.right() + 10.0,
-                mark.bottom() + 8.0,
+                // On the side away from the ball.
+                if ball.is_some_and(|ball| place(ball).center().y > mark.center().y) {
+                    mark.top() - SMALL - 12.0
+                } else {
+                    mark.bottom() + 8.0
+                },
                 Canvas::text_width("expected", SMALL) + 8.0,
                 SMALL + 4.0,
             );

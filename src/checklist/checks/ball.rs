@@ -43,7 +43,10 @@ fn never_flies(trace: &Arc<Trace>) -> Verdict {
         let saw = format!("By frame {frame} it had gone from {} to {}.", pair(first.pos), pair(last.pos));
         return Err(trace.failure(frame, expected, saw).doubting(Doubt::NoEvidence).into());
     }
-    let saw = "It did not fly, whether after a wait, Space, Enter, a click or a key that the screen names.";
+    let saw = format!(
+        "It stayed near {}. It did not fly after a wait, Space, Enter, a click or a key that the screen names.",
+        pair(last.pos)
+    );
     let seconds = trace.sights[frame].time - trace.sights[trace.start].time;
     let failure =
         trace.failure(frame, expected, saw).marking(first.moved(trace.setup.ball_velocity * seconds));
@@ -260,6 +263,10 @@ fn turns_back(meeting: &Meeting) -> Verdict {
         Ending::WentThrough => (
             "It went into the wall and beyond.",
             "Is there a test for this wall, does it use Setup's sizes, and does it reverse the part of the velocity that points into it?",
+        ),
+        Ending::Clung if meeting.gap < -meeting.ball(meeting.nearest).size.min_element() / 2.0 => (
+            "It slid along inside the wall.",
+            "Where do you put the ball back? `pos` is its top left corner, so against the bottom or right wall its own size counts.",
         ),
         Ending::Clung => (
             "It slid along the wall.",

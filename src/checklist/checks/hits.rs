@@ -90,8 +90,11 @@ pub fn paddle_bounce(player: &mut Player) -> Verdict {
         ..Shot::AT_PADDLE
     };
     let steered = Shot { detour: 150.0, ..Shot::AT_PADDLE };
+    // A ball on a slant can drift onto a part of the paddle that works, so it is also sent nearer to the end.
+    let is_slanted = player.habits.own_serve.is_some() && player.habits.draws_other_courts;
+    let further_out = is_slanted.then_some(Shot { offset: 54.0, dt: SLOW_HIT.dt, ..other_sizes });
     let mut returns = 0;
-    for shot in [SLOW_HIT].into_iter().chain(fast).chain([other_sizes, steered]) {
+    for shot in [SLOW_HIT].into_iter().chain(fast).chain([other_sizes, steered]).chain(further_out) {
         let landing = shot.take(player)?;
         match &landing.meeting {
             Some(meeting)

@@ -15,10 +15,20 @@ const SPEED_SLACK: f32 = 0.045;
 const LAST_OF_THE_SLIDE: f32 = 0.08;
 
 /// Each way that the paddle goes. One that goes nowhere cannot be judged.
-fn ways(player: &Player) -> Verdict<Vec<(f32, Keys)>> {
-    match player.habits.steering.ways() {
-        ways if ways.is_empty() => blocked("The paddle does not move, so there is nothing to judge yet."),
-        ways => Ok(ways),
+fn ways(player: &mut Player) -> Verdict<Vec<(f32, Keys)>> {
+    let mut ways = player.habits.steering.ways();
+    if ways.is_empty() {
+        // One that is at the end in an instant is no use for steering, but it does move.
+        for keys in [player.rules.up, player.rules.down].map(|key| Keys::NONE.holding(key)) {
+            let trace = Steering::trial(player, keys)?;
+            let pixels = trace.paddle_travel(Steering::PRESSED, Steering::RELEASED).unwrap_or_default();
+            ways.extend((pixels.abs() > trace.setup.court.y / 4.0).then_some((pixels.signum(), keys)));
+        }
+    }
+    if ways.is_empty() {
+        blocked("The paddle does not move, so there is nothing to judge yet.")
+    } else {
+        Ok(ways)
     }
 }
 
@@ -70,7 +80,7 @@ fn steers(player: &mut Player, key: Key, sign: f32) -> Verdict {
         return Err(failure.hinting("What is the direction while no key is held?").into());
     }
     let moved = travel(&trace, held[0], held[1])? * sign;
-    if moved < ROUNDING {
+    if moved < ROUNDING || Steering::dies_away(&trace) {
         let at_the_press = travel(&trace, Steering::PRESSED, held[0])? * sign;
         let has_hit_the_end = at_the_press > trace.setup.court.y / 4.0;
         let hint = if has_hit_the_end {
@@ -101,7 +111,7 @@ fn has_run_to_the_end(trace: &Trace, sign: f32) -> bool {
     let travel =
         |from: f32, seconds: f32| trace.paddle_travel(from, from + seconds).unwrap_or_default() * sign;
     let (held, let_go) = (travel(Steering::RELEASED - 0.1, 0.1), travel(Steering::RELEASED + 0.1, 0.1));
-    held > ROUNDING && let_go > 0.9 * held
+    held > ROUNDING && let_go > 0.75 * held
 }
 
 pub fn speed(player: &mut Player) -> Verdict {
@@ -133,6 +143,14 @@ pub fn speed(player: &mut Player) -> Verdict {
             if (moved - expected).abs() <= ROUNDING + expected * SPEED_SLACK + unevenness(&trace, MEASURED[0])
             {
                 continue;
+            }
+            if travel(&trace, 0.0, MEASURED[0])?.abs() > 2.5 * expected {
+                let expected_words =
+                    format!("The paddle moves at most {expected:.1} px in {} s.", MEASURED[0]);
+                let hint = "That is far too fast. Speed is in pixels a second, so multiply it by the dt that `update` is given.";
+                return Err(failure(&trace, [0.0, MEASURED[0]], sign * expected, expected_words)?
+                    .hinting(hint)
+                    .into());
             }
             let as_if = |speed: f32| (moved / (speed * Steering::INERTIA) - 1.0).abs() < SPEED_SLACK;
             let hint = if as_if(Setup::default().paddle_speed) {

@@ -1,7 +1,7 @@
 //! A ball that gets inside a wall or the paddle: is it drawn there, and does it get out?
 
 use super::{ROUNDING, ball, hits, require_a_flight};
-use crate::checklist::play::meeting::{self, Ending, Meeting, Surface};
+use crate::checklist::play::meeting::{self, CLEAR, Ending, Meeting, Surface};
 use crate::checklist::play::shot::{self, Shot};
 use crate::checklist::play::{Player, rally};
 use crate::checklist::{Failure, Verdict, blocked};
@@ -43,13 +43,20 @@ pub fn never_stuck(player: &mut Player) -> Verdict {
                 .iter()
                 .flat_map(|landing| &landing.meeting)
                 .any(|meeting| meeting.ending == Ending::Clung);
-        for meeting in meetings.iter().filter(|meeting| !meeting.is_disturbed()) {
+        // Nothing else could hold a ball that deep, so what looks like an obstacle then is its own trail.
+        let is_deep = |meeting: &Meeting| meeting.ending == Ending::Shivered && meeting.gap < -CLEAR;
+        for meeting in meetings.iter().filter(|meeting| !meeting.is_disturbed() || is_deep(meeting)) {
             gets_clear(meeting, clings_anyway)?;
         }
         if meetings.iter().any(|meeting| meeting.ending == Ending::Bounced) {
             cleared.push(surface);
         }
-        if meetings.iter().any(|meeting| meeting.ending == Ending::Bounced && meeting.gap < -0.05) {
+        let slow_hit = if surface == Surface::Paddle { hits::SLOW_HIT.take(player)?.meeting } else { None };
+        if meetings
+            .iter()
+            .chain(&slow_hit)
+            .any(|meeting| meeting.ending == Ending::Bounced && meeting.gap < -0.05)
+        {
             gets_out_from_inside(player, surface)?;
         }
     }
@@ -88,8 +95,13 @@ fn gets_out_from_inside(player: &mut Player, surface: Surface) -> Verdict {
         run.dt = SHORT_DT;
         run.pass(0.25, Keys::NONE);
     })?;
-    let gaps: Vec<f32> =
-        trace.balls().filter_map(|(frame, _)| surface.gap(&trace.setup, &trace.sights[frame])).collect();
+    // A game that draws between its steps may take a moment to catch up with the ball.
+    let settled = trace.frame_at(0.04).unwrap_or(trace.start);
+    let gaps: Vec<f32> = trace
+        .balls()
+        .filter(|&(frame, _)| frame >= settled)
+        .filter_map(|(frame, _)| surface.gap(&trace.setup, &trace.sights[frame]))
+        .collect();
     let steps: Vec<f32> =
         gaps.windows(2).map(|pair| pair[1] - pair[0]).filter(|step| step.abs() > 0.02).collect();
     let turns = steps.windows(2).filter(|pair| pair[0] * pair[1] < 0.0).count();

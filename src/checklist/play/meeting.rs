@@ -155,12 +155,11 @@ fn follow(trace: &Arc<Trace>, surface: Surface, gaps: &[(usize, f32)]) -> Meetin
     }
     let lingered = trace.sights[meeting.last].time - trace.sights[first].time;
     let is_at_rest = trace.stillness() > LONGEST_REST;
+    let is_inside_a_wall =
+        surface != Surface::Paddle && meeting.gap_in(trace.last()).is_some_and(|gap| gap < -SHIVER);
     meeting.ending = if trace.breakdown.is_some() || trace.ball_is_nowhere() {
         Ending::BrokeDown
-    } else if is_at_rest
-        && surface != Surface::Paddle
-        && surface.gap(&trace.setup, &trace.sights[trace.last()]).is_some_and(|gap| gap < -SHIVER)
-    {
+    } else if is_at_rest && is_inside_a_wall || shakes_there_for_good(&meeting, velocity) {
         Ending::Shivered
     } else if trace.ended || is_at_rest {
         Ending::Stopped
@@ -170,6 +169,16 @@ fn follow(trace: &Arc<Trace>, surface: Surface, gaps: &[(usize, f32)]) -> Meetin
         Ending::Unknown
     };
     meeting
+}
+
+/// A ball that sticks is hit again in every frame, so a shake that hides it never dies down.
+fn shakes_there_for_good(meeting: &Meeting, velocity: Vec2) -> bool {
+    let since = &meeting.trace.sights[meeting.last..];
+    let is_there =
+        |sight: &Sight| meeting.surface.gap(&meeting.trace.setup, sight).is_some_and(|gap| gap < NEAR);
+    let seconds = since[since.len() - 1].time - since[0].time;
+    seconds > time_to_get_clear(velocity, meeting.surface)
+        && since[1..].iter().all(|sight| sight.is_blurred && is_there(sight))
 }
 
 /// The seconds that a ball may take from coming near to being clear again.
@@ -284,13 +293,17 @@ impl Meeting {
     pub fn overlap(&self) -> (f32, f32) {
         let Trace { setup, sights, .. } = &*self.trace;
         let (mut least, mut most) = (f32::INFINITY, f32::NEG_INFINITY);
-        let contact = self.contact();
+        let (contact, mut is_well_inside) = (self.contact(), false);
         for sight in &sights[contact.saturating_sub(1).max(self.first)..=self.nearest] {
             let (Some(ball), Some(paddle)) = (sight.ball, sight.paddle) else { continue };
             let apart = (ball.center().y - paddle.center().y).abs();
             let (drawn, given) = (ball.size.y + paddle.size.y, setup.ball.size.y + setup.paddle.size.y);
-            (least, most) =
-                (least.min(drawn.min(given) / 2.0 - apart), most.max(drawn.max(given) / 2.0 - apart));
+            most = most.max(drawn.max(given) / 2.0 - apart);
+            // A steep ball that was level until it was well inside has had its chance, wherever it goes next.
+            if !is_well_inside {
+                least = least.min(drawn.min(given) / 2.0 - apart);
+            }
+            is_well_inside |= ball.center().x < paddle.right() - CLEAR;
             if ball.right() < paddle.left() {
                 break;
             }

@@ -2,6 +2,7 @@
 //!
 //! The gentlest way is tried first, which is to wait, because Space may also pause.
 
+use super::meeting::Surface;
 use super::run::presses_a_key;
 use super::{Frame, Player, Run, Trace};
 use crate::checklist::Verdict;
@@ -59,6 +60,15 @@ struct Attempt {
 
 const ALL_SIGNS: usize = 4;
 
+impl Attempt {
+    /// A way in that ends the game at once has got further than one that stays on the title.
+    fn rank(&self) -> (bool, bool, usize) {
+        let is_for_show =
+            self.signs_of_play < ALL_SIGNS && self.presses.is_empty() && !self.screen.0.is_empty();
+        (self.opening.ball_flies && !is_for_show, self.opening.ends_at_once, self.signs_of_play)
+    }
+}
+
 pub fn find(player: &mut Player) -> Verdict<Opening> {
     let mut best = attempt(player, Vec::new(), LONGEST_WAIT)?;
     let mut screens = vec![best.screen.clone()];
@@ -72,18 +82,15 @@ pub fn find(player: &mut Player) -> Verdict<Opening> {
             // A key that led somewhere is followed up before any other is tried.
             next_presses(player, &tried).into_iter().rev().for_each(|presses| waiting.push_front(presses));
         }
-        if tried.signs_of_play > best.signs_of_play
-            || tried.opening.ends_at_once && best.signs_of_play == 0 && !best.opening.ends_at_once
-        {
+        if tried.rank() > best.rank() {
             best = tried;
         }
     }
-    if !best.opening.ball_flies {
-        let ends_at_once = best.opening.ends_at_once;
+    if !best.opening.ball_flies && !best.opening.ends_at_once {
         let without_the_wait = attempt(player, best.presses.clone(), 0.0)?;
         if without_the_wait.signs_of_play >= best.signs_of_play {
             best = without_the_wait;
-            (best.opening.ball_flies, best.opening.ends_at_once) = (false, ends_at_once);
+            (best.opening.ball_flies, best.opening.ends_at_once) = (false, false);
         }
     }
     Ok(Opening { title: if best.presses.is_empty() { Words::new() } else { title }, ..best.opening })
@@ -134,17 +141,28 @@ fn attempt(player: &mut Player, presses: Vec<Press>, longest_wait: f32) -> Verdi
     let step = |frame: usize| Some(trace.sights[frame].ball?.pos.distance(trace.sights[frame - 1].ball?.pos));
     let usual_step =
         trace.velocity_before(waited, Trace::GLANCE).unwrap_or_default().length() * player.rules.max_dt;
-    let leaps = (waited + 1..=trace.last()).filter_map(step).any(|step| step > 3.0 * usual_step + FLOWN);
+    // A leap at a wall is a faulty bounce.
+    let is_in_the_open = |frame: &usize| {
+        let mut gaps = Surface::ALL
+            .into_iter()
+            .filter_map(|surface| surface.gap(&trace.setup, &trace.sights[frame - 1]));
+        gaps.all(|gap| gap > usual_step)
+    };
+    let leaps = (waited + 1..=trace.last())
+        .filter(is_in_the_open)
+        .filter_map(step)
+        .any(|step| step > 3.0 * usual_step + FLOWN);
     let flew_from = flew_from.filter(|_| trace.ended || !leaps && trace.stillness() < 0.3);
     let seen = trace.sights.get(waited).copied().unwrap_or_default();
-    let has_ball = trace.balls().next().is_some();
+    let has_ball = trace.balls().next().is_some() || trace.ball_is_nowhere();
     let signs = [seen.paddle.is_some(), has_ball, flew_from.is_some(), paddle_answers];
     let frames = trace.script[..flew_from.unwrap_or(waited).min(trace.script.len())].to_vec();
     let screen = (words::of(&picture), usize::from(signs[0]) + usize::from(signs[1]));
     let is_over = trace.ended || trace.breakdown.is_some();
-    let is_short = trace.ended && trace.frame_at(1.0).is_none();
-    let ends_at_once = flew_from.is_none()
-        && (is_short && (presses.is_empty() || !has_ball) || has_ball && words::say_game_over(&screen.0));
+    // Any other key may have chosen "quit".
+    let is_gentle = |press: &Press| press.keys.is_down(Key::Space) || press.keys.is_down(Key::Enter);
+    let has_ended = trace.ended && waited == trace.last() && presses.iter().all(is_gentle);
+    let ends_at_once = flew_from.is_none() && (has_ended || has_ball && words::say_game_over(&screen.0));
     Ok(Attempt {
         opening: Opening {
             story: story(&presses, &frames),

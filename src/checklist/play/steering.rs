@@ -34,7 +34,11 @@ impl Steering {
             if steering.up.is_some() && steering.down.is_some() {
                 break;
             }
-            match Self::trial(player, keys)?.paddle_travel(Self::PRESSED + 0.1, Self::RELEASED) {
+            let trace = Self::trial(player, keys)?;
+            match trace
+                .paddle_travel(Self::PRESSED + 0.1, Self::RELEASED)
+                .filter(|_| !Self::dies_away(&trace))
+            {
                 Some(..-1.0) => steering.up = steering.up.or(Some(keys)),
                 Some(1.0..) => steering.down = steering.down.or(Some(keys)),
                 _ => {}
@@ -54,6 +58,14 @@ impl Steering {
             run.pass(held, keys);
             run.pass(after, Keys::NONE);
         })
+    }
+
+    /// Whether the paddle of a trial all but stopped with the key still held, long before the end of the court.
+    pub fn dies_away(trial: &Trace) -> bool {
+        let travel = |from: f32, to: f32| trial.paddle_travel(from, to).unwrap_or_default().abs();
+        let (whole, late) =
+            (travel(Self::PRESSED, Self::RELEASED), travel(Self::RELEASED - 0.1, Self::RELEASED));
+        whole < trial.setup.court.y / 4.0 && late < whole / 8.0
     }
 
     /// "held W".

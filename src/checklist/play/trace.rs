@@ -127,8 +127,8 @@ impl Trace {
         let Some(fault) = &self.breakdown else { return Ok(()) };
         let failure =
             self.failure(self.last(), format!("`{}` returns.", fault.method.name()), fault.to_string());
-        let hint = "That line is the panic's or, where that is not known, the method's. `pong play --game` names \
-                    the exact line of a panic or a hang.";
+        let hint = "Start at the line that is named. If it is only the method's first, run `pong play`, which names the \
+                    exact line of a panic or a hang. To end the game, make `is_running` return false: do not call `exit`.";
         Err(Failure { breakdown: Some(fault.clone()), ..failure.hinting(hint) }.into())
     }
 

@@ -158,8 +158,10 @@ impl Eyes {
         let open_court = Rect::xywh(0.0, margin, court.x - margin, court.y - 2.0 * margin);
         let is_solid =
             figure.opacity() > 0.25 && rect.size.min_element() >= 2.0 && rect.size.max_element() >= 8.0;
-        let is_paddle =
-            sight.paddle.is_some_and(|paddle| paddle.center().distance(rect.center()) < 2.0 * TRIM);
+        // A paddle may be drawn in pieces, such as a bar and two round ends.
+        let is_paddle = sight.paddle.is_some_and(|paddle| {
+            paddle.center().distance(rect.center()) < 2.0 * TRIM || paddle.grown(1.0).contains(rect.center())
+        });
         if !is_solid || is_paddle || !rect.overlaps(&open_court) || rect.size.cmpgt(court / 2.0).all() {
             return false;
         }

@@ -42,6 +42,7 @@ pub fn all() -> Vec<(&'static str, &'static str, String)> {
         ("paddle-keys", "W and S are swapped", fault("+= self.direction *", "-= self.direction *")),
         ("paddle-keys", "it never stops", solution(&[("self.direction = 0.0;", ""), ("direction -= 1.0", "direction = -1.0"), ("direction += 1.0", "direction = 1.0")])),
         ("paddle-speed", "it moves by the frame", fault("paddle_speed * dt", "paddle_speed / 60.0")),
+        ("paddle-speed", "dt is forgotten", fault("paddle_speed * dt", "paddle_speed")),
         ("paddle-keys", "it asks was_pressed", solution(&[("is_down(Key::W) || keys.is_down(Key::Up)", "was_pressed(Key::W)"), ("is_down(Key::S) || keys.is_down(Key::Down)", "was_pressed(Key::S)")])),
         ("paddle-speed", "its speed is fixed upwards", fault("self.setup.paddle_speed", "if self.direction < 0.0 { 500.0 } else { self.setup.paddle_speed }")),
         ("paddle-speed", "its speed is fixed", fault("self.setup.paddle_speed", "500.0")),
