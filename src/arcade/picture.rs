@@ -53,13 +53,14 @@ fn draw_what_moves(Arcade { rules, world, power_ups, .. }: &Arcade, canvas: &mut
     let palette = &rules.palette;
     for capsule in power_ups.falling.iter().flatten() {
         let rect = capsule.body.moved(capsule.velocity * TICK * back).rect();
-        canvas.rect(rect, palette.ball);
+        canvas.rect(rect, palette.background);
+        ui::outline(canvas, rect, 3.0, palette.paddle(0));
         ui::centered(
             canvas,
             capsule.kind.name(),
             rect.center() - Vec2::Y * 9.0,
             18.0,
-            readable_on(palette.ball),
+            readable_on(palette.background),
         );
     }
     for paddle in &world.paddles {

@@ -59,10 +59,10 @@ impl Controls {
             keys: self.settings.translate(keyboard) | gamepads,
             unbound_keys: keyboard | gamepads,
             labels,
-            mouse_moved: self
+            mouse_step: self
                 .mouse
                 .replace(keyboard.mouse())
-                .is_some_and(|before| before != keyboard.mouse()),
+                .map_or(Vec2::ZERO, |before| keyboard.mouse() - before),
             lost_focus: self.focused && !focused,
         };
         self.measure_again = focused && !self.focused;

@@ -60,14 +60,17 @@ pub struct Input {
     /// The keys as they are. Menus use these, so that no choice of steering keys can lock anyone out.
     pub unbound_keys: Keys,
     pub labels: KeyLabels,
-    pub mouse_moved: bool,
+    /// How far the mouse has moved since the last frame.
+    pub mouse_step: Vec2,
     pub lost_focus: bool,
 }
 
 impl Input {
     /// The index of the row that the mouse has just moved onto, or clicked. A mouse at rest leaves the choice to the keys.
     pub fn row_pointed_at(&self, mut rows: impl Iterator<Item = Rect>) -> Option<usize> {
-        let is_active = self.mouse_moved || self.clicked().is_some();
+        // A mouse on its way to the right is heading for the chosen row's details, and only crosses the others.
+        let is_passing = 4.0 * self.mouse_step.x > self.mouse_step.y.abs();
+        let is_active = self.mouse_step != Vec2::ZERO && !is_passing || self.clicked().is_some();
         rows.position(|row| is_active && row.contains(self.unbound_keys.mouse()))
     }
 

@@ -132,7 +132,19 @@ impl TomlFile {
     fn explain(&self, error: &toml::de::Error, other_keys: &[&str]) -> Error {
         let message = error.message();
         let quoted: Vec<&str> = message.split('`').skip(1).step_by(2).collect();
+        let offset = error.span().map_or(0, |span| span.start);
+        let line = self.line_at(offset).1;
+        let table = line.split('#').next().unwrap_or_default().trim().trim_matches(['[', ']']);
         let cause = match quoted.split_first() {
+            Some((word, _)) if message.starts_with("unknown field") && other_keys.contains(word) => {
+                format!("`{word}` does not belong in this table: move it above the first [heading]")
+            }
+            _ if message.starts_with("invalid type") && line.starts_with("[[") => {
+                format!("there is only one of these: write [{table}]")
+            }
+            _ if message.starts_with("invalid type") && line.starts_with('[') => {
+                format!("there can be several of these: write [[{table}]]")
+            }
             Some((word, choices)) if message.starts_with("unknown ") => {
                 let kind = if message.starts_with("unknown field") { "key" } else { "value" };
                 let at_top = self.table().is_ok_and(|table| table.get_ref().contains_key(*word));
@@ -144,14 +156,23 @@ impl TomlFile {
                 .replace("expected f32", "expected a number")
                 .replace("expected f64", "expected a number")
                 .replace("expected u32", "expected a whole number, 0 or more")
+                .replace(
+                    "expected a sequence",
+                    "expected a list in square brackets, such as [1, 2] or [\"a\"]",
+                )
                 .replace("expected a boolean", "expected true or false"),
         };
-        self.error_at_byte(error.span().map_or(0, |span| span.start), cause)
+        self.error_at_byte(offset, cause)
+    }
+
+    /// The index and the text of the line that a byte is on.
+    fn line_at(&self, offset: usize) -> (usize, String) {
+        let index = self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
+        (index, text::shortened(self.text.lines().nth(index).unwrap_or("").trim(), 100))
     }
 
     fn error_at_byte(&self, offset: usize, cause: impl Display) -> Error {
-        let index = self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
-        let line = text::shortened(self.text.lines().nth(index).unwrap_or("").trim(), 100);
+        let (index, line) = self.line_at(offset);
         let invisible =
             if line.contains('\u{a0}') { " (this line has a no-break space: retype it)" } else { "" };
         let quote = if line.is_empty() { line } else { format!("\n    {line}") };

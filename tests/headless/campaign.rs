@@ -83,7 +83,9 @@ fn a_win_opens_the_next_level_now_and_later() {
             .map(|role| picture.boxes(role).next().unwrap_or_default());
         game.frame(Keys::NONE.holding(if ball.center().y < paddle.center().y { Key::W } else { Key::S }));
     }
-    game.shows("You win").shows("fastest win").tap(&[Key::Enter]).shows("2. Angles");
+    game.shows("You win").shows("fastest win").tap(&[Key::Enter]);
+    game.held = Keys::NONE.holding(Key::Enter).holding(Key::S);
+    game.run(0.1).shows("2. Angles");
 
     assert_eq!(campaign::current(Some(&scores)).id, "campaign-2");
     menu(&[Key::Down]).shows("2. Angles (1 of 10 won)").tap(&[Key::Right]).shows("1. Warm-up");

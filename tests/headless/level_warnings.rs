@@ -41,10 +41,19 @@ fn a_level_that_can_never_end_or_be_won_says_why() {
             "it can never end: at most 0 of its 5 points can be scored",
         ),
         (level_shot, "it can never end: ball 1 can never reach a goal, so no life is lost"),
+        (
+            format!("{COURT}end.lives = 1\nnext = 'rally'"),
+            "it can never be won, so `next` is never reached. Give [end] a `score` or `no_bricks = true`",
+        ),
+        (
+            format!("{COURT}{bricks}end.lives = 1\npower_ups.kinds = ['wider']"),
+            "no power-up ever falls, because `every` is more than the number of bricks",
+        ),
+        (format!("{COURT}end.lives = 1\ncolors.ball = '#0c1022'"), "the ball has the background's colour"),
         (COURT.to_owned(), "it can never end: it has no [end]"),
     ] {
         assert_eq!(
-            Level::parse(TomlFile::new("test", &level)).unwrap().warning().unwrap_or_default(),
+            Level::parse(TomlFile::new("test", &level)).unwrap().warnings().concat(),
             expected,
             "{level}"
         );
@@ -73,7 +82,12 @@ fn a_bad_new_key_names_its_line() {
             "a ball at [700, 376] starts in a moving wall",
         ),
         ("power_ups.kinds = ['wide']", "Did you mean `wider`?"),
-        ("power_ups.every = 0", "`every` must be from 1"),
+        ("power_ups = { kinds = ['wider'], every = 0 }", "`every` must be from 1"),
+        ("power_ups.every = 1", "needs `kinds`"),
+        ("[walls]", "write [[walls]]"),
+        ("[[power_ups]]", "write [power_ups]"),
+        ("colors.paddles = '#008800'", "in square brackets"),
+        ("end = { next = 'rally' }", "move it above"),
     ] {
         let error = Level::parse(TomlFile::new("test", format!("{COURT}{line}"))).unwrap_err().to_string();
         assert!(

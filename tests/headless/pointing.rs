@@ -29,9 +29,12 @@ fn the_mouse_chooses_in_the_menu_whose_preview_plays() {
     let mut menu = Simulator::new(Menu::new(None, SettingsFile(desk.path("pong.toml")), None), 60);
     let ball = |menu: &mut Simulator<Menu>| menu.run(0.5).picture().boxes(Role::Ball).next();
     assert_ne!(ball(&mut menu), ball(&mut menu));
+    menu.frame(on(&menu, "Lab"));
     menu.held = on(&menu, "Classic");
     // A mouse at rest does not take the choice back from the keys.
     menu.run(0.1).shows("Opponent: normal").tap(&[Key::Down]).run(0.1).shows("Two players").tap(&[Key::Up]);
+    // On its way to the arrow it crosses other rows.
+    menu.frame(Keys::NONE.pointing_at([250.0, 480.0].into()));
     menu.held = on(&menu, "<");
     menu.tap(&[Key::MouseLeft]).shows("Opponent: easy");
     menu.held = on(&menu, "Quit");
@@ -41,7 +44,7 @@ fn the_mouse_chooses_in_the_menu_whose_preview_plays() {
 #[test]
 fn the_mouse_changes_a_setting_either_way() {
     let desk = Desk::new();
-    let mut page = Simulator::new(SettingsPage::new(SettingsFile(desk.path("pong.toml"))), 60);
+    let mut page = Simulator::new(SettingsPage::new(SettingsFile(desk.path("pong.toml"))), 30);
     for (words, pixels_on) in [("< 70", 0.0), ("< 60", 0.0), ("< 50", 70.0), ("Back", 0.0)] {
         let place = on(page.run(0.1), words).mouse() + glam::Vec2::X * pixels_on;
         page.held = Keys::NONE.pointing_at(place);

@@ -34,10 +34,11 @@ fn follow(listing: &str) -> usize {
             ["cd", inner] => folder.push(inner),
             _ if !words.iter().any(|word| word.trim_start_matches("<(") == "pong") => {}
             _ => {
-                let makes_its_files = matches!(words[1], "new" | "copy");
+                let is_made_here =
+                    |name: &str| words[1] == "copy" || words[1] == "new" && !name.ends_with("rubric.toml");
                 for (name, contents) in words.iter().flat_map(|word| readers_file(word)) {
                     let name = folder.join(name).display().to_string();
-                    if !makes_its_files && !desk.path(&name).exists() {
+                    if !is_made_here(&name) && !desk.path(&name).exists() {
                         desk.write(&name, contents);
                     }
                 }

@@ -69,7 +69,7 @@ fn a_students_game_prints_restarts_on_a_save_and_survives_its_own_errors() {
 #[test]
 fn show_marks_the_fault_and_replay_steps() {
     let mut desktop = Desktop::new();
-    desktop.desk.write("game.rs", edit(MODEL, "self.ball_velocity * dt", "self.ball_velocity * dt * 2.0"));
+    desktop.desk.write("game.rs", edit(MODEL, "self.ball_velocity * dt", "self.ball_velocity * 0.016"));
     let marked = |screen: &Screenshot| {
         [ui::CORAL, ui::AMBER].iter().all(|&color| screen.bounds([0, 0, 1024, 500], rgb(color)).is_some())
     };

@@ -25,9 +25,14 @@ pub fn list() -> Result<()> {
 }
 
 fn warn(listing: &Listing, level: &Level) -> Result<()> {
-    let lost_next =
-        level.next.as_ref().and_then(|next| listing.next(next).err()).map(|error| error.to_string());
-    level.warning().into_iter().chain(lost_next).try_for_each(|warning| say!("  warning: {warning}"))
+    let lost_next = level.next.as_ref().and_then(|next| {
+        listing.next(next).and_then(|next| next.load().context("its next level cannot be played")).err()
+    });
+    level
+        .warnings()
+        .into_iter()
+        .chain(lost_next.map(|error| format!("{error:#}")))
+        .try_for_each(|warning| say!("  warning: {warning}"))
 }
 
 pub fn explain(files: &[PathBuf]) -> Result<Exit> {

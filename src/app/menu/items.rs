@@ -29,6 +29,15 @@ pub fn all(project: Option<&Path>) -> Vec<Item> {
     };
     let listings = Listing::all().into_iter().filter(|listing| !campaign::includes(listing));
     let mut items: Vec<Item> = listings.map(|listing| of_level(listing, project.is_some())).collect();
+    // A copy of a level starts out with the original's name.
+    for index in 0..items.len() {
+        let is_taken = items[..index].iter().any(|earlier| earlier.label == items[index].label);
+        if let (true, Item { label, choice: Some(Choice::Play { listing, .. }), .. }) =
+            (is_taken, &mut items[index])
+        {
+            *label = format!("{label} ({})", listing.id);
+        }
+    }
     items.insert(1, item("Campaign", "", Choice::Campaign));
     if let Some(project) = project {
         let about = "Your src/game.rs. It starts again whenever you save.";

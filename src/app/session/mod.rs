@@ -241,11 +241,12 @@ impl Session {
     fn follow_input(&mut self) -> Result<()> {
         let keys = self.input.keys;
         let [escape, pause, enter] = [Key::Escape, Key::P, Key::Enter].map(|key| keys.was_pressed(key));
-        let starts = STEERING
+        // The Enter or the click that led here may still be down.
+        let steers = STEERING
             .iter()
-            .map(|&(_, key)| key)
-            .chain([Key::Space, Key::Enter, Key::MouseLeft])
-            .any(|key| keys.is_down(key));
+            .any(|&(_, key)| keys.was_pressed(key) || keys.is_down(key) && !self.waits_for_a_key());
+        let starts =
+            steers || [Key::Space, Key::Enter, Key::MouseLeft].iter().any(|&key| keys.was_pressed(key));
         // While a student's game runs, Escape is theirs: it may lead to a title screen.
         let is_theirs = self.options.live_build.is_some()
             && !self.options.autoplay

@@ -29,7 +29,7 @@ struct ArcadeFile {
     speed_up: SpeedUp,
     points: Points,
     end: End,
-    power_ups: PowerUpRules,
+    power_ups: Option<PowerUpRules>,
 }
 
 #[derive(Deserialize)]
@@ -135,6 +135,9 @@ pub fn parse(file: &TomlFile) -> Result<Rules> {
     let [top, bottom, right, left] = Edge::ALL.map(|edge| if closed(edge) { wall_thickness } else { 0.0 });
     let (brick_keys, bricks): (Vec<String>, _) = bricks::lay(file, &level.bricks, court)?.into_iter().unzip();
 
+    let has_kinds = level.power_ups.as_ref().is_none_or(|power_ups| !power_ups.kinds.is_empty());
+    file.require(has_kinds, "power_ups", r#"[power_ups] needs `kinds`, such as ["wider", "multiball"]"#)?;
+
     let rules = Rules {
         court,
         field: Rect::xywh(left, top, width - left - right, height - top - bottom),
@@ -149,7 +152,7 @@ pub fn parse(file: &TomlFile) -> Result<Rules> {
         speed_up: level.speed_up,
         points: level.points,
         end: level.end,
-        power_ups: level.power_ups,
+        power_ups: level.power_ups.unwrap_or_default(),
         palette: level.colors.palette(file)?,
     };
     require_sane_numbers(file, &rules)?;

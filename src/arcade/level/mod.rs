@@ -9,6 +9,7 @@ mod measures;
 mod playable;
 mod reach;
 
+use crate::arcade::Rules;
 use crate::lab::Setup;
 use crate::support::text;
 use crate::support::toml_file::TomlFile;
@@ -72,7 +73,7 @@ pub struct Level {
 #[derive(Clone, Debug)]
 pub enum LevelKind {
     Lab(Setup),
-    Arcade(Box<crate::arcade::Rules>),
+    Arcade(Box<Rules>),
 }
 
 impl Level {
@@ -118,8 +119,23 @@ impl Level {
     }
 
     /// What is probably not meant, although the level can be played.
-    pub fn warning(&self) -> Option<String> {
-        if let LevelKind::Arcade(rules) = &self.kind { reach::warning(rules) } else { None }
+    pub fn warnings(&self) -> Vec<String> {
+        let LevelKind::Arcade(rules) = &self.kind else { return Vec::new() };
+        let Rules { end, palette, power_ups, bricks, .. } = &**rules;
+        let has_an_aim = end.no_bricks || end.score.is_some() || rules.has_two_teams();
+        let is_too_rare =
+            !power_ups.kinds.is_empty() && (1..power_ups.every as usize).contains(&bricks.len());
+        let slips = [
+            (
+                self.next.is_some() && !has_an_aim,
+                "it can never be won, so `next` is never reached. Give [end] a `score` or `no_bricks = true`",
+            ),
+            (is_too_rare, "no power-up ever falls, because `every` is more than the number of bricks"),
+            (palette.ball == palette.background, "the ball has the background's colour"),
+            (palette.paddles.contains(&palette.background), "a paddle has the background's colour"),
+        ];
+        let slips = slips.into_iter().filter(|(holds, _)| *holds).map(|(_, words)| words.to_owned());
+        reach::warning(rules).into_iter().chain(slips).collect()
     }
 }
 
@@ -168,7 +184,9 @@ impl Listing {
         known.extend(Self::all());
         let name = name.strip_suffix(".toml").unwrap_or(name);
         let found = known.iter().find(|listing| listing.id.to_lowercase() == name).cloned();
-        let ids: Vec<&str> = known.iter().map(|listing| listing.id.as_str()).collect();
+        let mut ids: Vec<&str> = known.iter().map(|listing| listing.id.as_str()).collect();
+        ids.sort_unstable();
+        ids.dedup();
         found.with_context(|| format!("its next level, `{name}`, is not there. {}", text::offer(name, &ids)))
     }
 
