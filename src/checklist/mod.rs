@@ -22,7 +22,7 @@ pub use terminal::Terminal;
 
 use crate::student::sandbox::Sandbox;
 use crate::student::submission::Source;
-use crate::student::{Program, Purpose, Toolchain};
+use crate::student::{Program, Purpose, Spares, Toolchain};
 use anyhow::Result;
 use checks::Test;
 use finding::{Finding, Verdict, blocked, holds};
@@ -55,7 +55,7 @@ impl<'a> Checker<'a> {
             Ok(program) => Self {
                 source: Some(source),
                 warnings: program.warnings.clone(),
-                ..Self::of(Subject::Student(Arc::new(program)))
+                ..Self::of(Subject::Student(Arc::new(Spares::of(Arc::new(program)))))
             },
             Err(failure) => {
                 let empty = source.files.values().all(|text| text.trim().is_empty());
@@ -114,7 +114,7 @@ impl<'a> Checker<'a> {
 
     /// The program that was built, whose folder holds the game's images.
     pub fn program(&self) -> Option<Arc<Program>> {
-        if let Ok(Subject::Student(program)) = &self.subject { Some(program.clone()) } else { None }
+        if let Ok(Subject::Student(spares)) = &self.subject { Some(spares.program.clone()) } else { None }
     }
 
     /// What was done in the last run, and its film, for showing a check that passed.

@@ -31,8 +31,10 @@ pub fn restore(folder: &Path, data: &Data, sandbox: Sandbox) -> Result<()> {
         if missing.get(found.path()).copied().is_some_and(is_intact) {
             missing.remove(found.path());
         } else if found.file_type().is_dir() {
-            // A folder that still has files in it stays.
-            _ = fs::remove_dir(found.path());
+            // A folder that still has files in it stays. So does the top one, where a process may be waiting.
+            if found.depth() > 0 {
+                _ = fs::remove_dir(found.path());
+            }
         } else {
             _ = fs::remove_file(found.path());
         }

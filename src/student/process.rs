@@ -74,11 +74,8 @@ pub struct GameProcess {
 impl GameProcess {
     /// Starts the program. Its replies may take `patience` in all, until that is renewed.
     pub fn start(program: &Arc<Program>, patience: Duration, seed: u64) -> anyhow::Result<Self> {
-        let (scratch, executable) = (program.sandbox.scratch()?, program.executable());
         let live = program.purpose == Purpose::Play;
-        let mut reach = Reach { readable: program.library_folders.clone(), ..Reach::default() };
-        reach.readable.push(executable.clone());
-        let mut lent = None;
+        let (mut reach, mut lent) = (Reach::default(), None);
         match &program.source.project {
             Some(project) if live && program.sandbox.guards_files => {
                 private_copy::restore(&program.home(), &Data::default(), program.sandbox)?;
@@ -87,6 +84,21 @@ impl GameProcess {
             Some(_) if live => {}
             _ => private_copy::restore(&program.home(), &program.source.data, program.sandbox)?,
         }
+        let mut process = Self::spawn(program, seed, reach, lent)?;
+        process.renew_patience(patience);
+        Ok(process)
+    }
+
+    /// Starts the program in its folder as that is, and waits until it is ready for a request.
+    pub(super) fn spawn(
+        program: &Arc<Program>,
+        seed: u64,
+        mut reach: Reach,
+        lent: Option<LentProject>,
+    ) -> anyhow::Result<Self> {
+        let (scratch, executable) = (program.sandbox.scratch()?, program.executable());
+        let live = program.purpose == Purpose::Play;
+        reach.readable.extend(program.library_folders.iter().cloned().chain([executable.clone()]));
         reach.writable.push(program.home());
         let mut command = program.sandbox.command(Job::Game, &executable, scratch.path(), &reach)?;
         command.current_dir(program.working_folder()).env("CARGO_MANIFEST_DIR", program.working_folder());
@@ -124,17 +136,12 @@ impl GameProcess {
             watchdog,
         };
         match process.next_reply(Method::New) {
-            Ok(_) => process.renew_patience(patience),
-            Err(Stop::Error(error)) => return Err(error),
+            Ok(_) => Ok(process),
+            Err(Stop::Error(error)) => Err(error),
             Err(Stop::Fault(fault)) => {
-                return Err(anyhow!(
-                    "the game's process did not start: it {}. {}",
-                    fault.what,
-                    process.log.tail
-                ));
+                Err(anyhow!("the game's process did not start: it {}. {}", fault.what, process.log.tail))
             }
         }
-        Ok(process)
     }
 
     pub fn renew_patience(&mut self, patience: Duration) {

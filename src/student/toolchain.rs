@@ -46,12 +46,15 @@ pub struct Compiler {
 impl Compiler {
     /// It is asked for from a folder of ours, because a submission's rust-toolchain.toml could name any program.
     fn find(safe_folder: &Path) -> Result<Self> {
-        let mut which = Command::new(std::env::var_os("RUSTC").unwrap_or("rustc".into()));
-        let sysroot = output(which.args(["--print", "sysroot"]).current_dir(safe_folder))
-            .context("the Rust compiler (rustc) is missing or broken. Install it from https://rustup.rs")?;
-        let sysroot = PathBuf::from(sysroot.trim());
+        let ask = |question: &[&str]| {
+            let mut rustc = Command::new(std::env::var_os("RUSTC").unwrap_or("rustc".into()));
+            output(rustc.args(question).current_dir(safe_folder))
+                .context("the Rust compiler (rustc) is missing or broken. Install it from https://rustup.rs")
+        };
+        // Starting rustc is slow, so both are asked at once.
+        let (sysroot, version) = rayon::join(|| ask(&["--print", "sysroot"]), || ask(&["-vV"]));
+        let (sysroot, version) = (PathBuf::from(sysroot?.trim()), version?);
         let rustc = tool(&sysroot, "rustc");
-        let version = output(Command::new(&rustc).arg("-vV"))?;
         let host = version.lines().find_map(|line| line.strip_prefix("host: "));
         let host = host.context("rustc does not say which system it builds for")?.to_owned();
         Ok(Self { sysroot, rustc, version, host })

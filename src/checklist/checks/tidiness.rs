@@ -11,7 +11,8 @@ use std::sync::LazyLock;
 const FIELDS: [&str; 4] = ["name", "email", "section", "platform"];
 
 pub fn warnings(player: &mut Player) -> Verdict {
-    let Subject::Student(program) = &player.subject else { return Ok(()) };
+    let Subject::Student(spares) = &player.subject else { return Ok(()) };
+    let program = &spares.program;
     let Some(first) = program.warnings.first() else { return Ok(()) };
     let opening: Vec<&str> = first.lines().take(2).map(str::trim).collect();
     let saw =

@@ -54,7 +54,7 @@ impl Player {
     /// Finds the way into the game, and learns its habits.
     pub fn new(subject: Subject, rules: LabRules) -> Verdict<Self> {
         let painter = match &subject {
-            Subject::Student(program) => Painter::new(program.source.data.clone()),
+            Subject::Student(spares) => Painter::new(spares.program.source.data.clone()),
             Subject::Trusted(_) => Painter::default(),
         };
         let mut player = Self {

@@ -3,7 +3,7 @@
 use crate::lab::Clock;
 use crate::student::child::driver::{Constructor, Driver};
 use crate::student::child::wire::{Reply, Request};
-use crate::student::{GameProcess, Program, Stop};
+use crate::student::{GameProcess, Spares, Stop};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -14,7 +14,7 @@ const LARGEST_BATCH: usize = 160;
 
 #[derive(Clone)]
 pub enum Subject {
-    Student(Arc<Program>),
+    Student(Arc<Spares>),
     /// A game of our own, such as the arcade, which needs no process around it.
     Trusted(Constructor),
 }
@@ -27,8 +27,8 @@ pub enum Connection {
 impl Subject {
     pub fn connect(&self, patience: Duration) -> Result<Connection, Stop> {
         Ok(match self {
-            Subject::Student(program) => {
-                Connection::Student { process: Box::new(GameProcess::start(program, patience, 0)?), patience }
+            Subject::Student(spares) => {
+                Connection::Student { process: Box::new(spares.take(patience)?), patience }
             }
             Subject::Trusted(new) => Connection::Trusted(Driver::new(*new, Clock::simulated(Duration::ZERO))),
         })
