@@ -10,9 +10,9 @@ use anyhow::{Context, anyhow};
 use std::collections::VecDeque;
 use std::fmt;
 use std::io::{self, BufReader, Read, Write};
-use std::process::{ChildStderr, Stdio};
+use std::process::{ChildStderr, ChildStdout, Stdio};
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::time::Duration;
 use tempfile::TempDir;
 
@@ -53,6 +53,24 @@ impl fmt::Display for Fault {
     }
 }
 
+type Replies = VecDeque<io::Result<Reply>>;
+
+/// Passes replies on in batches, because waking another thread for each is slow. A batch ends when no more have
+/// come, or with a picture, which may be large.
+fn read_replies(pipe: ChildStdout, sender: &SyncSender<Replies>) {
+    const MOST_AT_ONCE: usize = 8;
+    let (mut pipe, mut batch) = (BufReader::new(pipe), Replies::new());
+    loop {
+        let reply = wire::receive(&mut pipe);
+        let (has_ended, is_small) = (reply.is_err(), matches!(reply, Ok(Reply::Done | Reply::Timed(_))));
+        batch.push_back(reply);
+        let is_complete = !is_small || pipe.buffer().is_empty() || batch.len() == MOST_AT_ONCE;
+        if is_complete && sender.send(std::mem::take(&mut batch)).is_err() || has_ended {
+            break;
+        }
+    }
+}
+
 #[derive(Default)]
 struct Log {
     tail: String,
@@ -65,7 +83,8 @@ pub struct GameProcess {
     _lent: Option<LentProject>,
     _scratch: TempDir,
     program: Arc<Program>,
-    replies: Receiver<io::Result<Reply>>,
+    replies: Receiver<Replies>,
+    unread: Replies,
     log_ending: Receiver<Log>,
     log: Log,
     watchdog: Watchdog,
@@ -106,17 +125,9 @@ impl GameProcess {
         let started = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
         let mut child = Guarded(started.context("cannot start the game")?);
 
-        let mut pipe = BufReader::new(child.0.stdout.take().context("the game has no output")?);
+        let pipe = child.0.stdout.take().context("the game has no output")?;
         let (sender, replies) = mpsc::sync_channel(8);
-        std::thread::spawn(move || {
-            loop {
-                let reply = wire::receive(&mut pipe);
-                let ended = reply.is_err();
-                if sender.send(reply).is_err() || ended {
-                    break;
-                }
-            }
-        });
+        std::thread::spawn(move || read_replies(pipe, &sender));
         let pipe = child.0.stderr.take().context("the game has no log")?;
         let echo = live.then_some(if program.sandbox.is_guarded() { Echo::AsText } else { Echo::AsItIs });
         let (sender, log_ending) = mpsc::channel();
@@ -131,6 +142,7 @@ impl GameProcess {
             _scratch: scratch,
             program,
             replies,
+            unread: Replies::new(),
             log_ending,
             log: Log::default(),
             watchdog,
@@ -184,7 +196,7 @@ impl GameProcess {
             if let Some(overrun) = self.watchdog.look()? {
                 return Err(self.overran(method, overrun));
             }
-            return match self.replies.recv_timeout(TICK) {
+            return match self.receive(TICK) {
                 Err(RecvTimeoutError::Timeout) => continue,
                 Ok(Ok(Reply::Broke { what, place })) => Err(Stop::Fault(self.fault(method, &what, &place))),
                 Ok(Ok(reply)) => Ok(reply),
@@ -194,6 +206,13 @@ impl GameProcess {
                 Ok(Err(_)) | Err(RecvTimeoutError::Disconnected) => Err(self.died(method)),
             };
         }
+    }
+
+    fn receive(&mut self, timeout: Duration) -> Result<io::Result<Reply>, RecvTimeoutError> {
+        if self.unread.is_empty() {
+            self.unread = self.replies.recv_timeout(timeout)?;
+        }
+        self.unread.pop_front().ok_or(RecvTimeoutError::Timeout)
     }
 
     fn overran(&mut self, method: Method, overrun: Overrun) -> Stop {
@@ -219,7 +238,7 @@ impl GameProcess {
         unsafe {
             libc::kill(self.child.0.id() as libc::pid_t, libc::SIGALRM)
         };
-        match self.replies.recv_timeout(Duration::from_secs(2)) {
+        match self.receive(Duration::from_secs(2)) {
             Ok(Ok(Reply::Broke { place, .. })) => Some(self.empty_loop_after(&place).unwrap_or(place)),
             _ => None,
         }
