@@ -80,7 +80,7 @@ pub fn banner(canvas: &mut Canvas, title: &str, lines: &[impl AsRef<str>], (pict
 }
 
 /// How much of a picture lies under an area of the screen. The ball, paddles and words count most.
-fn hidden_by(area: Rect, picture: &Canvas, size: Vec2) -> u32 {
+fn hidden_by(area: Rect, picture: &Canvas, size: Vec2) -> u64 {
     let court = Rect::new(Vec2::ZERO, SCREEN).fitting(size);
     let scale = size.x / court.size.x;
     let area = Rect::new((area.pos - court.pos) * scale, area.size * scale).grown(12.0);
@@ -93,7 +93,11 @@ fn hidden_by(area: Rect, picture: &Canvas, size: Vec2) -> u32 {
             (Rect::new(*pos, Vec2::new(Canvas::text_width(text, *size), *size)), 5)
         }
     });
-    weighed.filter(|(rect, _)| rect.overlaps(&area)).map(|(_, weight)| weight).sum()
+    let pixels_under = |rect: Rect| {
+        let shared = (rect.pos + rect.size).min(area.pos + area.size) - rect.pos.max(area.pos);
+        shared.max(Vec2::ZERO).element_product() as u64
+    };
+    weighed.map(|(rect, weight)| pixels_under(rect) * weight).sum()
 }
 
 /// A picture of this `size` that is black but for `area`, which holds the given one.

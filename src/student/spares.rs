@@ -9,10 +9,12 @@ use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
+type Ready = Mutex<Receiver<Result<GameProcess>>>;
+
 pub struct Spares {
     pub program: Arc<Program>,
     /// A child ends with the thread that started it, so that thread lasts as long as this does.
-    starter: Option<(Mutex<Receiver<Result<GameProcess>>>, JoinHandle<()>)>,
+    starter: Option<(Ready, JoinHandle<()>)>,
 }
 
 impl Spares {
