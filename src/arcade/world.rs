@@ -218,7 +218,7 @@ impl World {
         self.paddles[index].body = body;
     }
 
-    /// It turns round at the end of its way, and wherever it cannot go on.
+    /// It turns round at the end of its way, wherever it cannot go on, and where it would pin a ball.
     fn move_wall(&mut self, index: usize, tell: Listener) {
         let MovingWall { rules, body, is_going_back, .. } = self.moving_walls[index];
         let aim =
@@ -226,9 +226,15 @@ impl World {
         let motion = (aim - body.min).clamp_length_max(f64::from(rules.speed) * TICK);
         let first = self.first_hit_or_ball(body, motion);
         let step = motion * first.as_ref().map_or(1.0, |(hit, _)| hit.fraction);
+        let would_pin_a_ball = match first {
+            Some((hit, Obstacle::Ball(ball))) => {
+                self.first_hit(self.balls[ball].body, hit.normal * -WEDGED).is_some()
+            }
+            _ => false,
+        };
         let wall = &mut self.moving_walls[index];
         (wall.body, wall.step) = (body.moved(step), step);
-        wall.is_going_back ^= step.length() < 1e-6;
+        wall.is_going_back ^= step.length() < 1e-6 || would_pin_a_ball;
         if let Some((hit, Obstacle::Ball(ball))) = first
             && self.balls[ball].state == BallState::Flying
             && self.balls[ball].velocity.dot(hit.normal) > 0.0

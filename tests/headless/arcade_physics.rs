@@ -64,7 +64,9 @@ fn no_shot_passes_through_sticks_or_escapes() {
     let shots: u64 = std::env::var("SHOTS").map_or(20_000, |shots| shots.parse().unwrap());
     let (court, moving_wall) = (rules(CLOSED), restless().moving_walls[0]);
     let keys = [Key::W, Key::A, Key::S, Key::D];
-    (0..shots).into_par_iter().for_each(|seed| {
+    // In this one, the ball is boxed into a corner by the paddle and the moving wall.
+    const CORNERED: u64 = 907_479;
+    (0..shots).into_par_iter().chain([CORNERED]).for_each(|seed| {
         let (mut rules, mut random) = (court.clone(), Random::new(seed));
         let speed = random.between(100.0, 20_000.0);
         rules.balls[0].velocity = heading(&mut random) * speed;
