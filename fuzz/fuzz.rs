@@ -8,9 +8,9 @@ use pong_lab::arcade::level::Level;
 use pong_lab::checklist::Rubric;
 use pong_lab::engine::pacing::LAB_FRAME;
 use pong_lab::engine::settings::Settings;
-use pong_lab::student::submission::CanvasName;
 use pong_lab::lab::{Clock, Key, Keys, Role};
 use pong_lab::student::child::wire::{self, Reply};
+use pong_lab::student::submission::CanvasName;
 use pong_lab::support::toml_file::TomlFile;
 use std::sync::LazyLock;
 
