@@ -128,6 +128,10 @@ pub fn number(cell: &str) -> Option<f64> {
         .map(|pattern| Regex::new(pattern).expect("the pattern is valid"))
     });
     let [ambiguous, plain, grouped] = &*FORMS;
+    if cell.contains("E+") || cell.contains("E-") {
+        // A spreadsheet's scientific format.
+        return cell.replace(',', ".").parse().ok();
+    }
     let cell = cell.replace('−', "-").replace([' ', '\u{a0}', '\u{202f}', '\'', '’'], "");
     let cell = cell.strip_prefix('+').unwrap_or(&cell);
     if ambiguous.is_match(cell) || !plain.is_match(cell) && !grouped.is_match(cell) {
@@ -154,6 +158,7 @@ mod tests {
             assert_eq!(number(written), Some(1000.5), "{written}");
         }
         assert_eq!((number("100"), number("0.125")), (Some(100.0), Some(0.125)));
+        assert_eq!([number("-2.5E+00"), number("2,50E-01")], [Some(-2.5), Some(0.25)]);
         for written in ["", "1,000", "1.000", "1,00.0", "N/A", "EX", "NaN", "1e3", "95%"] {
             assert_eq!(number(written), None, "{written}");
         }

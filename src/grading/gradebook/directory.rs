@@ -77,7 +77,7 @@ impl<'a> Directory<'a> {
         for (row, person) in roster.people.iter().enumerate() {
             directory.by_id.insert(&person.id, row);
             for login in &person.logins {
-                directory.by_login.entry(login.to_lowercase()).or_default().push(row);
+                directory.by_login.entry(as_login(login)).or_default().push(row);
             }
             let first_name_first: String = person.name.rsplit(',').collect();
             for name in [&person.name, &first_name_first] {
@@ -123,13 +123,11 @@ impl<'a> Directory<'a> {
     }
 
     fn rows_with_a_login<'s>(&self, logins: impl Iterator<Item = &'s str>) -> Vec<usize> {
-        distinct(logins.filter_map(|login| self.by_login.get(&login.to_lowercase())))
+        distinct(logins.filter_map(|login| self.by_login.get(&as_login(login))))
     }
 
     fn rows_called(&self, name: &str) -> Vec<usize> {
-        distinct(
-            [self.by_login.get(&name.to_lowercase()), self.by_name.get(&letters(name))].into_iter().flatten(),
-        )
+        distinct([self.by_login.get(&as_login(name)), self.by_name.get(&letters(name))].into_iter().flatten())
     }
 
     /// The names are students' if most come with that student's ID; the odd one may have changed theirs.
@@ -152,6 +150,10 @@ impl<'a> Directory<'a> {
             Naming::NotCanvas
         }
     }
+}
+
+fn as_login(text: &str) -> String {
+    text.to_lowercase().nfc().collect()
 }
 
 fn distinct<'a>(rows: impl Iterator<Item = &'a Vec<usize>>) -> Vec<usize> {
