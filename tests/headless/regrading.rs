@@ -1,6 +1,6 @@
 //! Grading again: what is reused, who stays, and how late a clone is.
 
-use crate::common::{Desk, MODEL, REPO, Ran, edit};
+use crate::common::{Desk, MODEL, REPO, edit};
 use crate::grade_command::{column, grade, scores};
 use crate::solutions::after_step;
 
@@ -96,7 +96,7 @@ fn a_clone_is_dated_by_its_last_commit_and_nothing_of_its_own_runs() {
         printf '#!/bin/sh\ntouch "%s/../../ran"' "$PWD" >.git/trap; chmod +x .git/trap
         for key in core.fsmonitor core.pager gpg.program core.alternateRefsCommand; do git config $key "'$PWD/.git/trap'"; done
         git config log.showSignature true"#;
-    Ran::from(desk.shell("sh").args(["-c", script]).output().unwrap()).expect(0, &[]);
+    crate::common::Ran::from(desk.shell("sh").args(["-c", script]).output().unwrap()).expect(0, &[]);
     desk.write("rubric.toml", "deadline = 2026-09-24T23:59:00-07:00\nlate_points_per_day = 7.5");
     grade(&desk, "class", &["--rubric", "rubric.toml"])
         .expect(0, &["lab-cy: the time of handing in is not known"]);
