@@ -1,5 +1,6 @@
 //! Can the checklist be trusted? It must pass every right answer, and name every fault.
 
+use crate::common::edit;
 use crate::solutions::{self, after_step, check, complaints, correct, faulty, solution};
 use pong_lab::checklist::{CHECKS, Check, CheckResult, Doubt, STEPS, Status};
 use rayon::prelude::*;
@@ -63,6 +64,20 @@ fn the_solution_to_each_step_passes_that_far_and_no_further() {
             assert_eq!(result.passed(), due, "step {step}, {}: {}", result.id, result.message);
         }
     });
+}
+
+#[test]
+fn a_key_that_quits_an_unfinished_game_is_no_way_into_play() {
+    let score = "canvas.text(\"Score: 0\", glam::Vec2::splat(40.0), 30.0, Color::WHITE);";
+    let help = "canvas.text(\"X to quit\", glam::Vec2::splat(40.0), 30.0, Color::WHITE);";
+    for (step, key, text) in [(1, "Space", ""), (4, "Enter", score), (3, "X", help)] {
+        let game =
+            edit(&after_step(step), "Key::Escape)", &format!("Key::Escape) || keys.is_down(Key::{key})"));
+        let game = edit(&game, "canvas.clear(Color::BLUE);", &format!("canvas.clear(Color::BLUE); {text}"));
+        let statuses =
+            |game: &str| -> Vec<Status> { check(game).checks.iter().map(|result| result.status).collect() };
+        assert_eq!(statuses(&game), statuses(&after_step(step)), "step {step}, where {key} quits");
+    }
 }
 
 #[test]

@@ -9,6 +9,7 @@ pub type Words = BTreeSet<String>;
 
 const MOST_WORDS: usize = 200;
 const OF_SERVING: [&str; 3] = ["serve", "launch", "release"];
+const OF_QUITTING: [&str; 4] = ["quit", "exit", "close", "leave"];
 /// These ask for a key and say nothing else.
 const OF_ASKING: [&str; 18] = [
     "press", "hit", "tap", "click", "space", "spacebar", "bar", "enter", "any", "key", "to", "the", "or",
@@ -28,6 +29,10 @@ pub fn of(picture: &Canvas) -> Words {
 
 pub fn say_game_over(words: &Words) -> bool {
     words.contains("gameover") || words.contains("game") && words.contains("over")
+}
+
+pub fn offer_to_quit(words: &Words) -> bool {
+    OF_QUITTING.iter().any(|word| words.contains(*word))
 }
 
 /// Whether these words, which were not there during play, do no more than ask for the next serve.
