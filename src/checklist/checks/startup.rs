@@ -33,7 +33,7 @@ pub fn starts(player: &mut Player) -> Verdict {
     for trace in &traces {
         paddle_is_in_place(trace)?;
     }
-    ball_is_in_place(&traces)
+    ball_is_in_place(&traces, player.habits.own_serve.is_some())
 }
 
 fn shows_everything(survey: &Survey) -> Verdict {
@@ -108,8 +108,9 @@ fn paddle_is_in_place(trace: &Arc<Trace>) -> Verdict {
 }
 
 /// A game may serve from a place of its own, such as the paddle or a random height. What fails is a ball that is
-/// meant to be where `Setup` says: one that is off by half its size, or is nailed to one spot.
-fn ball_is_in_place(traces: &[&Arc<Trace>]) -> Verdict {
+/// meant to be where `Setup` says: one that is off by half its size, or is nailed to one spot. The
+/// middle of the court is such a spot, unless the game also chooses the velocity, which makes it a serve.
+fn ball_is_in_place(traces: &[&Arc<Trace>], has_own_serve: bool) -> Verdict {
     let lab = Setup::default();
     let is_at = |trace: &Trace, place: Vec2| {
         starting_places(trace).iter().any(|start| start.abs_diff_eq(place, NEAR_ITS_PLACE))
@@ -118,7 +119,10 @@ fn ball_is_in_place(traces: &[&Arc<Trace>]) -> Verdict {
         let Setup { ball, court, .. } = trace.setup;
         let ways = [-0.5, 0.0, 0.5];
         let mut nudges = ways.into_iter().flat_map(|x| ways.map(|y| Vec2::new(x, y) * ball.size));
-        let places = [ball.center(), court / 2.0, lab.ball.center(), Vec2::ZERO];
+        let mut places = vec![ball.center(), lab.ball.center(), Vec2::ZERO];
+        if !has_own_serve {
+            places.push(court / 2.0);
+        }
         nudges.any(|nudge| places.iter().any(|place| is_at(trace, place + nudge)))
     };
     let misplaced = traces.iter().find(|trace| !is_at(trace, trace.setup.ball.center()));
