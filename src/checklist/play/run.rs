@@ -22,6 +22,7 @@ pub enum Calls {
     ClockOnly,
     /// `process_input` and `draw`.
     InputOnly,
+    /// For a game whose `delta_time` breaks down. Time still passes, because a countdown may read the clock.
     AllButTheClock,
 }
 
@@ -47,7 +48,7 @@ impl Frame {
             Calls::All => vec![clock, input, update, Request::DrawOrEnd],
             Calls::ClockOnly => vec![clock],
             Calls::InputOnly => vec![input, Request::DrawOrEnd],
-            Calls::AllButTheClock => vec![input, update, Request::DrawOrEnd],
+            Calls::AllButTheClock => vec![Request::Wait(self.work), input, update, Request::DrawOrEnd],
         }
     }
 }

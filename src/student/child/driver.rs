@@ -36,6 +36,10 @@ impl Driver {
                 self.clock.turn_back_to(self.idle_since);
                 return Reply::Done;
             }
+            (Request::Wait(time), _) => {
+                self.clock.sleep(*time);
+                return Reply::Done;
+            }
             (Request::DeltaTime { work, budget, stall }, Some(game)) => {
                 self.clock.sleep(*work);
                 self.clock.set_frame_budget(*budget);

@@ -22,6 +22,8 @@ pub enum Request {
         /// How long the game is held up just after it first reads the clock.
         stall: Duration,
     },
+    /// Lets this much time pass, and calls nothing.
+    Wait(Duration),
     ProcessInput(Keys),
     Update(f32),
     Draw,
@@ -83,7 +85,7 @@ impl Request {
     pub fn method(&self) -> Method {
         match self {
             Request::New(_) => Method::New,
-            Request::Resume | Request::DeltaTime { .. } => Method::DeltaTime,
+            Request::Resume | Request::Wait(_) | Request::DeltaTime { .. } => Method::DeltaTime,
             Request::ProcessInput(_) => Method::ProcessInput,
             Request::Update(_) => Method::Update,
             Request::Draw | Request::DrawOrEnd => Method::Draw,
@@ -133,6 +135,10 @@ impl Message for Request {
                 out.duration(*budget);
                 out.duration(*stall);
             }
+            Request::Wait(time) => {
+                out.byte(b'W');
+                out.duration(*time);
+            }
             Request::ProcessInput(keys) => {
                 out.byte(b'I');
                 keys.write(out);
@@ -155,6 +161,7 @@ impl Message for Request {
                 budget: input.duration()?,
                 stall: input.duration()?,
             },
+            b'W' => Request::Wait(input.duration()?),
             b'I' => Request::ProcessInput(Keys::read(input)?),
             b'U' => Request::Update(input.float()?),
             b'D' => Request::Draw,
