@@ -5,6 +5,7 @@ use crate::checklist::play::flight::{self, Comparison};
 use crate::checklist::play::meeting::{Ending, Meeting, NEAR, Surface, WINDOW};
 use crate::checklist::play::shot::{Landing, Shot};
 use crate::checklist::play::{Player, Trace, pair, rally};
+use crate::checklist::see::Sight;
 use crate::checklist::{Doubt, Finding, Verdict, blocked, holds};
 use glam::Vec2;
 use std::sync::Arc;
@@ -243,7 +244,11 @@ fn never_arrives(trace: &Arc<Trace>, wall: Surface) -> Verdict<Evidence> {
             Evidence::None
         });
     }
-    if gap < NEAR || trace.may_have_been_turned(frame, wall) {
+    // Behind an opponent, the point may be won at any line.
+    let Sight { ball, opponent, .. } = trace.sights[frame];
+    let got_to_an_opponent =
+        ball.zip(opponent).is_some_and(|(ball, opponent)| ball.right() > opponent.left());
+    if gap < NEAR || wall == Surface::Right && got_to_an_opponent || trace.may_have_been_turned(frame, wall) {
         return Ok(Evidence::NotNeeded);
     }
     let saw = format!("It came no nearer than {gap:.0} px.");

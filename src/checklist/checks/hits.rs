@@ -16,7 +16,7 @@ const CLEAR_MISS: f32 = 15.0;
 const LEFT_EDGE: f32 = 6.0;
 
 /// Its steps are so short that it shows exactly where the ball turns.
-pub const SLOW_HIT: Shot = Shot { dt: 0.005, gap: 12.0, ..Shot::AT_PADDLE };
+pub const SLOW_HIT: Shot = Shot { dt: 0.005, gap: 12.7, ..Shot::AT_PADDLE };
 
 pub fn is_clear_hit(meeting: &Meeting) -> bool {
     meeting.overlap().0 >= CLEAR_HIT
@@ -84,17 +84,14 @@ pub fn paddle_bounce(player: &mut Player) -> Verdict {
     // At the longest dt the ball moves 13 px a frame. The gaps spread where those steps land.
     let fast = |(offset, gap)| Shot { offset, gap, speed: 400.0, dt: 1.0, ..Shot::AT_PADDLE };
     let fast = [(-34.0, 14.0), (34.0, 16.6), (-15.0, 19.2), (22.0, 21.8), (0.0, 24.4)].map(fast);
+    let steered = Shot { detour: 150.0, ..Shot::AT_PADDLE };
     let other_sizes = Shot {
         offset: if player.habits.draws_other_courts { 46.0 } else { 28.0 },
         on_other_court: true,
         ..Shot::AT_PADDLE
     };
-    let steered = Shot { detour: 150.0, ..Shot::AT_PADDLE };
-    // A ball on a slant can drift onto a part of the paddle that works, so it is also sent nearer to the end.
-    let is_slanted = player.habits.own_serve.is_some() && player.habits.draws_other_courts;
-    let further_out = is_slanted.then_some(Shot { offset: 54.0, dt: SLOW_HIT.dt, ..other_sizes });
     let mut returns = 0;
-    for shot in [SLOW_HIT].into_iter().chain(fast).chain([other_sizes, steered]).chain(further_out) {
+    for shot in [SLOW_HIT].into_iter().chain(fast).chain([other_sizes, steered]) {
         let landing = shot.take(player)?;
         match &landing.meeting {
             Some(meeting)
@@ -109,6 +106,10 @@ pub fn paddle_bounce(player: &mut Player) -> Verdict {
         }
     }
 
+    if player.habits.own_serve.is_some() && player.habits.draws_other_courts {
+        is_hit_all_along(player)?;
+    }
+
     rally::judge(player, &[Surface::Paddle], |meeting| match meeting.ending {
         // Among several balls, the one that is followed can change.
         Ending::Leapt if meeting.gap > -CLEAR => Ok(()),
@@ -118,11 +119,7 @@ pub fn paddle_bounce(player: &mut Player) -> Verdict {
         _ => Ok(()),
     })?;
     for trace in rally::rallies(player)? {
-        // A panic in open court has no other check to answer to.
-        let is_near = |surface: Surface| {
-            surface.gap(&trace.setup, &trace.sights[trace.last()]).is_none_or(|gap| gap < 2.0 * LONGEST_STEP)
-        };
-        if trace.breakdown.is_some() && (trace.sights.is_empty() || !Surface::ALL.into_iter().any(is_near)) {
+        if trace.breakdown.is_some() && is_in_the_open(&trace) {
             trace.require_no_breakdown()?;
         }
     }
@@ -130,6 +127,33 @@ pub fn paddle_bounce(player: &mut Player) -> Verdict {
         return blocked("The ball could not be got to the paddle.");
     }
     Ok(())
+}
+
+/// A ball on a slant can drift onto a part of the paddle that works. On a paddle this tall, it is through by then.
+fn is_hit_all_along(player: &mut Player) -> Verdict {
+    const SAME_COURSE: f32 = 0.3;
+    for offset in [95.0, -95.0] {
+        let shot = Shot { offset, on_other_court: true, paddle_height: Some(280.0), ..Shot::AT_PADDLE };
+        let Some(meeting) = shot.take(player)?.meeting.filter(is_clear_hit) else { continue };
+        // So far from the middle, a return whose angle depends on the hit may go anywhere. But it does turn.
+        let before = meeting.velocity_on_arrival();
+        let inside = meeting.trace.velocity(meeting.contact(), meeting.nearest).unwrap_or_default();
+        if inside.angle_to(before).abs() < SAME_COURSE && meeting.gap < -NEAR && !meeting.is_disturbed() {
+            is_returned(&meeting)?;
+        }
+    }
+    Ok(())
+}
+
+/// Whether a run stopped with the ball and the paddle clear of everything. A panic there has no other check to answer to.
+fn is_in_the_open(trace: &Trace) -> bool {
+    const ROOM: f32 = 2.0 * LONGEST_STEP;
+    let Some(sight) = trace.sights.last() else { return true };
+    let ball_is_clear = Surface::ALL
+        .into_iter()
+        .all(|surface| surface.gap(&trace.setup, sight).is_some_and(|gap| gap > ROOM));
+    let is_at_an_end = |paddle: Rect| paddle.top() < ROOM || paddle.bottom() > trace.setup.court.y - ROOM;
+    ball_is_clear && !sight.paddle.is_some_and(is_at_an_end)
 }
 
 /// Fails if the ball was heading for the paddle, and turned back in thin air.
@@ -161,10 +185,9 @@ pub fn paddle_edge(player: &mut Player) -> Verdict {
     let usual_depth = SLOW_HIT.take(player)?.meeting.map_or(0.0, |meeting| meeting.gap.min(0.0));
     let mut clips = 0;
     for offset in [-offset, offset] {
-        let meeting = Shot { offset, ..SLOW_HIT }.take(player)?.meeting;
+        let meeting = Shot { offset, outwards: true, ..SLOW_HIT }.take(player)?.meeting;
         let is_a_clip = |meeting: &Meeting| {
-            let slant =
-                meeting.trace.velocity_before(meeting.contact() - 1, Trace::GLANCE).unwrap_or_default().y;
+            let slant = meeting.velocity_on_arrival().y;
             // On its way back it runs into its own trail, which does not matter here.
             let is_disturbed = meeting.trace.is_disturbed(meeting.first, meeting.nearest, Surface::Paddle);
             meeting.overlap_at_contact() > ROUNDING + slant.abs() / 50.0 && !is_disturbed

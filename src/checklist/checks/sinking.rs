@@ -1,7 +1,7 @@
 //! A ball that gets inside a wall or the paddle: is it drawn there, and does it get out?
 
 use super::{ROUNDING, ball, hits, require_a_flight};
-use crate::checklist::play::meeting::{self, CLEAR, Ending, Meeting, Surface};
+use crate::checklist::play::meeting::{self, CLEAR, Ending, Meeting, Surface, TOUCHING};
 use crate::checklist::play::shot::{self, Shot};
 use crate::checklist::play::{Player, rally};
 use crate::checklist::{Failure, Verdict, blocked};
@@ -9,6 +9,8 @@ use crate::lab::{Keys, Setup};
 use glam::Vec2;
 
 const SHORT_DT: f32 = 0.006;
+/// In pixels.
+const SHORT_STEP: f32 = 5.0;
 /// The step of the lab that deals with the walls.
 const WALLS_STEP: usize = 6;
 
@@ -18,10 +20,13 @@ fn deep_hits(player: &mut Player, at: Surface) -> Verdict<Vec<Meeting>> {
         Surface::Paddle => Shot { offset: 12.0, speed: 400.0, ..Shot::AT_PADDLE },
         wall => Shot { speed: 700.0, ..Shot::at_wall(wall, 230.0) },
     };
+    // A serve that hardly slants towards the surface has to start closer, or its step ends outside.
+    let closing = player.habits.own_serve.map_or(aim.speed, |serve| serve.dot(at.normal()).abs());
+    let gap = if closing * player.rules.max_dt < SHORT_STEP { 0.2 } else { 2.0 };
     let mut meetings: Vec<Meeting> = Vec::new();
     // A game that lets the ball sink in before it bounces needs more long frames.
     for long_frames in 1..=3 {
-        meetings.extend(Shot { gap: 2.0, long_frames, dt: SHORT_DT, ..aim }.take(player)?.meeting);
+        meetings.extend(Shot { gap, long_frames, dt: SHORT_DT, ..aim }.take(player)?.meeting);
         if !meetings
             .last()
             .is_some_and(|meeting| meeting.ending == Ending::Bounced && meeting.gap < -ROUNDING)
@@ -32,17 +37,24 @@ fn deep_hits(player: &mut Player, at: Surface) -> Verdict<Vec<Meeting>> {
     Ok(meetings)
 }
 
+/// The shots at a surface whose frames are all alike.
+fn steady_hits(player: &mut Player, at: Surface) -> Verdict<Vec<Meeting>> {
+    let landings = match at {
+        Surface::Paddle => vec![hits::SLOW_HIT.take(player)?],
+        wall => ball::shots_at(player, wall)?,
+    };
+    Ok(landings.into_iter().filter_map(|landing| landing.meeting).collect())
+}
+
 pub fn never_stuck(player: &mut Player) -> Verdict {
     require_a_flight(player)?;
     let mut cleared = Vec::new();
     for surface in Surface::ALL {
         let meetings = deep_hits(player, surface)?;
+        let steady_hits = steady_hits(player, surface)?;
         // A ball that slides along a wall even at a steady dt does not bounce at all, and has paid for that.
-        let clings_anyway = surface == Surface::Paddle
-            || ball::shots_at(player, surface)?
-                .iter()
-                .flat_map(|landing| &landing.meeting)
-                .any(|meeting| meeting.ending == Ending::Clung);
+        let clings_anyway =
+            surface == Surface::Paddle || steady_hits.iter().any(|meeting| meeting.ending == Ending::Clung);
         // Nothing else could hold a ball that deep, so what looks like an obstacle then is its own trail.
         let is_deep = |meeting: &Meeting| meeting.ending == Ending::Shivered && meeting.gap < -CLEAR;
         for meeting in meetings.iter().filter(|meeting| !meeting.is_disturbed() || is_deep(meeting)) {
@@ -51,12 +63,8 @@ pub fn never_stuck(player: &mut Player) -> Verdict {
         if meetings.iter().any(|meeting| meeting.ending == Ending::Bounced) {
             cleared.push(surface);
         }
-        let slow_hit = if surface == Surface::Paddle { hits::SLOW_HIT.take(player)?.meeting } else { None };
-        if meetings
-            .iter()
-            .chain(&slow_hit)
-            .any(|meeting| meeting.ending == Ending::Bounced && meeting.gap < -0.05)
-        {
+        let is_left_inside = |meeting: &Meeting| meeting.ending == Ending::Bounced && meeting.gap < -TOUCHING;
+        if meetings.iter().chain(&steady_hits).any(is_left_inside) {
             gets_out_from_inside(player, surface)?;
         }
     }
@@ -132,10 +140,9 @@ pub fn no_overlap(player: &mut Player) -> Verdict {
     for surface in Surface::ALL {
         meetings.extend(deep_hits(player, surface)?);
     }
-    for wall in Surface::WALLS {
-        meetings.extend(ball::shots_at(player, wall)?.into_iter().flat_map(|landing| landing.meeting));
+    for surface in Surface::ALL {
+        meetings.extend(steady_hits(player, surface)?);
     }
-    meetings.extend(hits::SLOW_HIT.take(player)?.meeting);
     meetings.iter().try_for_each(stays_outside)?;
     stays_out_of_the_corner(player)?;
     does_not_drag_the_paddle(player)?;
@@ -149,9 +156,12 @@ fn stays_outside(meeting: &Meeting) -> Verdict {
     let expected = format!("The ball is never drawn inside the {}.", meeting.surface.name());
     let saw = format!("In frame {} it was drawn {:.1} px inside.", meeting.nearest, -meeting.gap);
     let is_a_point_won = meeting.surface == Surface::Right
-        && meeting.trace.sights[meeting.first].has_opponent
+        && meeting.trace.sights[meeting.first].opponent.is_some()
         && meeting.ending != Ending::Bounced;
-    if is_a_point_won {
+    // A shake that has gone on for long no longer counts as a blur, but it still moves the ball.
+    let paddle_x = |frame: usize| meeting.trace.sights[frame].paddle.map_or(0.0, |paddle| paddle.center().x);
+    let is_shaken = (paddle_x(meeting.nearest) - paddle_x(meeting.nearest - 1)).abs() > TOUCHING;
+    if is_a_point_won || is_shaken {
         return Ok(());
     }
     Err(meeting.trace.failure(meeting.nearest, expected, saw).marking(meeting.touching()).into())

@@ -71,7 +71,7 @@ pub fn learn(player: &mut Player) -> Verdict {
     player.habits.places_the_ball = starts_at(other.balls().next(), other.setup.ball);
     player.habits.draws_other_courts = player.habits.places_the_paddle && survey.missing_wall.is_none();
     player.habits.has_opponent =
-        other.paddles().next().is_some_and(|(frame, _)| other.sights[frame].has_opponent);
+        other.paddles().next().is_some_and(|(frame, _)| other.sights[frame].opponent.is_some());
     player.habits.other_court = Some(survey);
     if player.habits.opening.ball_flies {
         player.habits.own_serve = flight::own_serve(player)?;

@@ -16,6 +16,10 @@ pub const CLEAR: f32 = 5.0;
 pub const LONGEST_REST: f32 = 0.7;
 /// The seconds over which the velocity is taken before and after a bounce.
 pub const WINDOW: f32 = 0.22;
+/// A ball that is no more than this many pixels inside has been put back against the surface.
+pub const TOUCHING: f32 = 0.05;
+/// How many pixels a shake may move the ball from one picture to the next.
+pub const SLACK_WHEN_SHAKEN: f32 = 40.0;
 /// A ball that has changed its mind this often inside a surface, each time by this many pixels, is shivering.
 const SHIVERS: usize = 3;
 const SHIVER: f32 = 1.2;
@@ -155,11 +159,13 @@ fn follow(trace: &Arc<Trace>, surface: Surface, gaps: &[(usize, f32)]) -> Meetin
     }
     let lingered = trace.sights[meeting.last].time - trace.sights[first].time;
     let is_at_rest = trace.stillness() > LONGEST_REST;
-    let is_inside_a_wall =
-        surface != Surface::Paddle && meeting.gap_in(trace.last()).is_some_and(|gap| gap < -SHIVER);
+    // A stop on each hit never ends for a ball that is left touching, however slightly.
+    let least_depth = if surface == Surface::Paddle { TOUCHING } else { SHIVER };
+    let is_inside = meeting.gap_in(trace.last()).is_some_and(|gap| gap < -least_depth)
+        && (surface != Surface::Paddle || meeting.overlap().0 > 0.0);
     meeting.ending = if trace.breakdown.is_some() || trace.ball_is_nowhere() {
         Ending::BrokeDown
-    } else if is_at_rest && is_inside_a_wall || shakes_there_for_good(&meeting, velocity) {
+    } else if is_at_rest && is_inside || shakes_there_for_good(&meeting, velocity) {
         Ending::Shivered
     } else if trace.ended || is_at_rest {
         Ending::Stopped
@@ -191,7 +197,6 @@ pub fn time_to_get_clear(velocity: Vec2, surface: Surface) -> f32 {
 /// is a faster return.
 fn leap(trace: &Trace, from: usize, to: usize, speed: f32, surface: Surface) -> Option<usize> {
     const SLACK: f32 = 10.0;
-    const SLACK_WHEN_SHAKEN: f32 = 40.0;
     let seen: Vec<usize> = (from..=to).filter(|&frame| trace.sights[frame].ball.is_some()).collect();
     let is_a_leap = |pair: &&[usize]| {
         let (before, now) = (&trace.sights[pair[0]], &trace.sights[pair[1]]);
@@ -252,7 +257,7 @@ impl Meeting {
     /// The ball's velocity before the bounce and after it, each taken over this many seconds.
     pub fn velocities(&self, seconds: f32) -> Option<(Vec2, Vec2)> {
         let before = self.trace.velocity_before(self.first.saturating_sub(1), seconds)?;
-        Some((before, self.trace.velocity(self.last, self.frame_after(seconds)?)?))
+        Some((before, self.trace.velocity_in_flight(self.last, self.frame_after(seconds)?)?))
     }
 
     fn frame_after(&self, seconds: f32) -> Option<usize> {
@@ -269,11 +274,12 @@ impl Meeting {
 
     /// Whether something else may have turned the ball while it was at the surface.
     pub fn is_disturbed(&self) -> bool {
-        self.trace.is_disturbed(
-            self.first.saturating_sub(3),
-            self.frame_after(Trace::GLANCE).unwrap_or(self.last),
-            self.surface,
-        )
+        let (from, to) = (self.first.saturating_sub(3), self.frame_after(Trace::GLANCE).unwrap_or(self.last));
+        if self.surface == Surface::Paddle && self.gap < -NEAR {
+            // A wall close by is no reason to get past the paddle.
+            return self.trace.sights[from..=to].iter().any(|sight| sight.has_obstacle);
+        }
+        self.trace.is_disturbed(from, to, self.surface)
     }
 
     /// The same, for all the time over which its velocities are taken.

@@ -2,14 +2,17 @@
 //!
 //! A game under the checklist is deterministic, so it can be rehearsed. Start with [`Player`] below.
 
+mod aim;
 mod film;
 pub mod flight;
 mod habits;
+pub mod losing;
 pub mod meeting;
 mod opening;
 pub mod rally;
 mod run;
 pub mod shot;
+mod steadying;
 mod steering;
 mod subject;
 pub mod survey;

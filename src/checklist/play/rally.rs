@@ -1,35 +1,33 @@
-//! Longer play: seeded rallies with uneven dt, and missing on purpose until the game ends.
+//! Longer play: seeded rallies with uneven dt.
 
+use super::losing::lose;
 use super::meeting::{self, LONGEST_REST, Meeting, Surface};
 use super::run::SHORTEST_DT;
 use super::shot::LONGEST_STEP;
-use super::{Film, Frame, Habits, Player, Run, Steering, Trace, other_court};
-use crate::checklist::see::words::{self, Words};
+use super::{Film, Frame, Player, Run, Steering, Trace, other_court};
+use crate::checklist::see::FIXED_STEP;
 use crate::checklist::{Failure, Finding, Verdict};
 use crate::lab::{Keys, Random, Rect, Setup};
 use glam::Vec2;
 use std::sync::Arc;
 
-/// Enough for ten lives, also where there are several balls and not every miss costs one.
-pub const MOST_MISSES: usize = 25;
 /// The seconds that the ball may take to come back to the paddle.
 const LONGEST_RETURN: f32 = 20.0;
-/// The seconds that a game may take, after a miss, to end or to serve again.
-const LONGEST_AFTERMATH: f32 = 6.0;
-/// From this x on, a ball that is about to leave is watched in short frames.
-const LAST_STRETCH: f32 = 45.0;
 
 /// Keeps the ball in play for some hits, aiming each at another part of the paddle.
 pub fn keep_up(run: &mut Run, steering: Steering, hits: usize, random: &mut Random) {
     for _ in 0..hits {
         let offset = random.between(-0.3, 0.3) * run.trace.setup.paddle.size.y;
-        if !meet_the_ball(run, steering, |y| y - offset) {
+        // A steep ball goes a long way up or down while it crosses the paddle, so it is met nearer to the middle.
+        let slope = run.ball().map_or(0.0, |(_, velocity)| (velocity.y / velocity.x).abs());
+        if !meet_the_ball(run, steering, |y| y - offset / slope.max(1.0).powi(2)) {
             return;
         }
         let usual_dt = run.dt;
         let speed = run.ball().map_or(0.0, |(_, velocity)| velocity.x.abs());
-        run.dt = usual_dt.min(LONGEST_STEP / speed).max(SHORTEST_DT);
-        run.pass(0.4, Keys::NONE);
+        // In a longer frame, a game with a fixed step could take two at once.
+        run.dt = usual_dt.min(LONGEST_STEP / speed).clamp(SHORTEST_DT, FIXED_STEP);
+        run.pass(0.25 + (2.0 * meeting::SINKING / speed).min(1.0), Keys::NONE);
         run.dt = usual_dt;
         if Surface::Paddle.gap(&run.trace.setup, &run.now()).is_none_or(|gap| gap < 0.0) {
             return;
@@ -38,7 +36,7 @@ pub fn keep_up(run: &mut Run, steering: Steering, hits: usize, random: &mut Rand
 }
 
 /// Plays until the ball is about to reach the paddle, steering to `aim` of where it will. Says whether it came.
-fn meet_the_ball(run: &mut Run, steering: Steering, aim: impl Fn(f32) -> f32) -> bool {
+pub fn meet_the_ball(run: &mut Run, steering: Steering, aim: impl Fn(f32) -> f32) -> bool {
     const MARGIN: f32 = 0.12;
     let deadline = run.now().time + LONGEST_RETURN;
     let field = Rect::new(Vec2::ZERO, run.trace.setup.court).grown(2.0 * meeting::SINKING);
@@ -155,135 +153,4 @@ pub fn showing(player: &mut Player) -> Option<Film> {
     let sparser =
         2 * stride * (film.first_frame + film.snapshots.len()).div_ceil(film.snapshots.len().max(1));
     if film.first_frame > 0 { player.film(&trace, trace.last(), sparser) } else { Some(film) }
-}
-
-/// What came of missing the ball again and again.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Defeat {
-    /// `is_running` turned false, or a screen came up that waits.
-    Ended,
-    /// Play stopped in this frame, before the ball had reached the left edge.
-    TooSoon(usize),
-    /// The ball left in this frame, and nothing came of it.
-    WentOn(usize),
-    /// The ball turned back at the left edge in this frame.
-    BouncedOffTheEdge(usize),
-    ServesForEver,
-    /// The ball could not be got past the paddle.
-    NeverMissed,
-}
-
-/// Keeps the paddle out of the ball's way, life after life.
-pub fn lose(run: &mut Run, habits: &Habits) -> Defeat {
-    let mut during_play = Words::default();
-    for misses in 0..MOST_MISSES {
-        match miss(run, habits.steering) {
-            Ok(words) => during_play = words,
-            // Play has stopped with this ball in the court, so another one must have gone out.
-            Err(Defeat::NeverMissed) if misses > 0 && run.trace.stillness() > LONGEST_REST => {}
-            Err(defeat) => return defeat,
-        }
-        if let Some(defeat) = aftermath(run, habits, &during_play) {
-            return defeat;
-        }
-    }
-    Defeat::ServesForEver
-}
-
-/// Lets the ball out on the left. Returns the words that were on the screen while it was in play.
-fn miss(run: &mut Run, steering: Steering) -> Result<Words, Defeat> {
-    const ATTEMPTS: usize = 6;
-    let (height, usual_dt) = (run.trace.setup.court.y, run.dt);
-    let mut defeat = Defeat::NeverMissed;
-    for _ in 0..ATTEMPTS {
-        let paddle = run.now().paddle.map_or(0.0, |paddle| paddle.center().y);
-        let out_of_the_way = |y: f32| match y {
-            _ if (y - paddle).abs() > height / 5.0 => paddle,
-            _ if y < height / 2.0 => y + height / 4.0,
-            _ => y - height / 4.0,
-        };
-        if !meet_the_ball(run, steering, out_of_the_way) {
-            let is_at_the_edge = run.now().ball.is_none_or(|ball| ball.left() < LAST_STRETCH / 2.0);
-            return Err(match (run.trace.ended, is_at_the_edge) {
-                (true, true) => Defeat::Ended,
-                (true, false) => Defeat::TooSoon(run.trace.last()),
-                (false, _) => defeat,
-            });
-        }
-        let during_play = words::of(&run.picture);
-        let (from, speed) = (run.trace.last(), run.ball().map_or(1.0, |(_, velocity)| -velocity.x));
-        while !run.is_over()
-            && run.ball().is_some_and(|(ball, velocity)| velocity.x < 0.0 && ball.right() > 0.0)
-        {
-            run.dt = if run.now().ball.is_some_and(|ball| ball.left() < 2.0 * LAST_STRETCH) {
-                0.008
-            } else {
-                usual_dt
-            };
-            run.wait(Trace::GLANCE / 2.0);
-        }
-        run.dt = usual_dt;
-        run.wait(0.25);
-
-        let trace = &run.trace;
-        let balls: Vec<(usize, Rect)> = trace.balls().filter(|&(frame, _)| frame >= from).collect();
-        let Some(&(frame, leftmost)) = balls.iter().min_by(|a, b| a.1.left().total_cmp(&b.1.left())) else {
-            break;
-        };
-        let is_a_leap = |pair: &[(usize, Rect)]| {
-            let seconds = trace.sights[pair[1].0].time - trace.sights[pair[0].0].time;
-            pair[1].1.left() - pair[0].1.left() > 1.7 * speed * seconds.max(0.02) + 4.0
-        };
-        let leapt = balls.windows(2).any(is_a_leap);
-        let came_back = !leapt && balls[balls.len() - 1].1.left() > leftmost.left() + 2.0 * meeting::CLEAR;
-        // The picture may lag the game by a fixed step, and the frame that ends it is not drawn.
-        let has_left = leftmost.left() < (speed / 30.0).max(9.0);
-        match (came_back, has_left) {
-            (false, true) => return Ok(during_play),
-            (false, false) if run.trace.breakdown.is_none() => return Err(Defeat::TooSoon(frame)),
-            (true, true) => defeat = Defeat::BouncedOffTheEdge(frame),
-            _ => {}
-        }
-    }
-    Err(defeat)
-}
-
-/// Watches what follows a miss. `None` if it is another serve.
-fn aftermath(run: &mut Run, habits: &Habits, during_play: &Words) -> Option<Defeat> {
-    let missed = run.trace.last();
-    let is_in_court =
-        |run: &Run| run.now().ball.is_some_and(|ball| ball.left() > run.trace.setup.paddle.left().max(0.0));
-    let flies = |run: &Run| {
-        run.trace.velocity_before(run.trace.last(), 0.2).is_some_and(|velocity| velocity.length() > 30.0)
-    };
-    let new_words =
-        |run: &Run| -> Words { words::of(&run.picture).difference(during_play).cloned().collect() };
-    let mut keys_to_try = habits.opening.serving_keys().into_iter();
-    loop {
-        let deadline = run.now().time + LONGEST_AFTERMATH;
-        let mut in_play_for = 0;
-        while run.now().time < deadline {
-            let new = new_words(run);
-            let is_title =
-                !new.is_empty() && new.is_subset(&habits.opening.title) && !words::only_ask_for_a_serve(&new);
-            if run.is_over() || is_title || words::say_game_over(&words::of(&run.picture)) {
-                return Some(Defeat::Ended);
-            }
-            // The leap to a new serve looks like flight too, but only for a moment.
-            in_play_for = if is_in_court(run) && flies(run) { in_play_for + 1 } else { 0 };
-            if in_play_for > 2 {
-                return None;
-            }
-            run.wait(0.15);
-        }
-        let new = new_words(run);
-        if new.is_empty() && flies(run) {
-            return Some(Defeat::WentOn(missed));
-        }
-        let waits_for_a_serve = words::only_ask_for_a_serve(&new) && (is_in_court(run) || !new.is_empty());
-        match keys_to_try.next() {
-            Some(keys) if waits_for_a_serve => run.perform(&run.tap(keys)),
-            _ => return Some(Defeat::Ended),
-        }
-    }
 }

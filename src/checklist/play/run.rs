@@ -168,7 +168,8 @@ impl Run {
         self.now().ball.zip(self.trace.velocity_before(self.trace.last(), Trace::GLANCE))
     }
 
-    pub fn finish(self) -> Verdict<Trace> {
+    pub fn finish(mut self) -> Verdict<Trace> {
+        self.trace.steady();
         match self.error {
             Some(cause) => Err(Finding::Error(cause)),
             None => Ok(self.trace),

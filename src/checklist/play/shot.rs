@@ -34,6 +34,10 @@ pub struct Shot {
     pub dt: f32,
     /// The paddle starts this many pixels out of the way, and is steered back.
     pub detour: f32,
+    /// Whether a ball on a slant should be heading away from the paddle's middle.
+    pub outwards: bool,
+    /// The paddle's height, if it is not the court's usual one.
+    pub paddle_height: Option<f32>,
     /// Whether to use a court with other sizes. A game that does not draw that court is spared it.
     pub on_other_court: bool,
 }
@@ -55,13 +59,16 @@ impl Shot {
         long_frames: 0,
         dt: 0.016,
         detour: 0.0,
+        outwards: false,
+        paddle_height: None,
         on_other_court: false,
     };
 
     pub fn at_wall(at: Surface, offset: f32) -> Self {
         // Along the right wall there is less room.
         let sideways = if at == Surface::Right { 110.0 } else { 190.0 } * offset.signum();
-        Self { at, offset, speed: 400.0, sideways, gap: 35.0, ..Self::AT_PADDLE }
+        // At this speed, no usual fixed step is a whole number of pixels.
+        Self { at, offset, speed: 410.0, sideways, gap: 35.0, ..Self::AT_PADDLE }
     }
 
     pub fn take(mut self, player: &mut Player) -> Verdict<Landing> {
@@ -70,23 +77,18 @@ impl Shot {
         let keeps_its_pace = flight::comparisons(player)?.iter().all(flight::Comparison::agrees);
         self.dt = if keeps_its_pace { self.dt.min(player.rules.max_dt) } else { player.rules.max_dt };
 
-        let mut setup = self.setup(&player.habits);
-        let landing = self.play(player, setup.clone(), player.habits.steering)?;
-        let Some(meeting) = landing.meeting.as_ref().filter(|_| self.at == Surface::Paddle) else {
-            return Ok(landing);
-        };
-        // If steering did not get the paddle there, it can start there instead.
-        let wanted = meeting.touching().center().y - self.offset;
-        let reached =
-            landing.trace.sights[meeting.contact()].paddle.map_or(wanted, |paddle| paddle.center().y);
-        let margin = setup.wall_thickness + setup.paddle.size.y / 2.0;
-        let is_possible =
-            player.habits.places_the_paddle && (margin..setup.court.y - margin).contains(&wanted);
-        if (reached - wanted).abs() < 2.5 || !is_possible || self.detour > 0.0 {
+        let steering = player.habits.steering;
+        let mut landing = self.play(player, self.setup(&player.habits), steering)?;
+        if self.at != Surface::Paddle {
             return Ok(landing);
         }
-        setup.paddle.pos.y = wanted - setup.paddle.size.y / 2.0;
-        self.play(player, setup, Steering::default())
+        if let Some(setup) = self.with_a_longer_way(&landing, &player.habits) {
+            landing = self.better_of(landing, self.play(player, setup, steering)?);
+        }
+        if let Some(setup) = self.with_the_paddle_in_place(&landing, &player.habits) {
+            landing = self.better_of(landing, self.play(player, setup, Steering::default())?);
+        }
+        Ok(landing)
     }
 
     fn play(self, player: &mut Player, setup: Setup, steering: Steering) -> Verdict<Landing> {
@@ -114,7 +116,11 @@ impl Shot {
         };
         let court = match self.on_other_court {
             true => {
-                format!(" Setup had other sizes, and a court of {:.0} x {}.", setup.court.x, setup.court.y)
+                let Setup { court, paddle, .. } = setup;
+                format!(
+                    " Setup had other sizes: a court of {:.0} x {}, and a paddle {} px tall.",
+                    court.x, court.y, paddle.size.y
+                )
             }
             false => String::new(),
         };
@@ -124,6 +130,9 @@ impl Shot {
 
     pub fn setup(&self, habits: &Habits) -> Setup {
         let mut setup = if self.on_other_court { other_court() } else { Setup::default() };
+        if let Some(height) = self.paddle_height {
+            setup.paddle = Rect::from_center(setup.paddle.center(), setup.paddle.size.with_y(height));
+        }
         let (normal, along) = (self.at.normal(), self.at.normal().perp().abs());
         let touching = touching(&setup, self.at, self.offset);
         match habits.own_serve {

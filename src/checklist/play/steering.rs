@@ -4,6 +4,7 @@ use super::meeting::Surface;
 use super::{Player, Run, Trace};
 use crate::checklist::Verdict;
 use crate::lab::{Key, Keys, Setup};
+use glam::Vec2;
 use std::sync::Arc;
 
 /// A paddle within this many pixels of its aim is left alone.
@@ -108,6 +109,19 @@ impl Steering {
 }
 
 impl Trace {
+    /// The velocity with which the ball will go on from a frame. Just after the top or the bottom wall, its mean
+    /// velocity is a mixture of the way in and the way out.
+    pub fn heading(&self, frame: usize) -> Option<Vec2> {
+        const LATELY: f32 = 2.0 * Trace::GLANCE;
+        let (sight, velocity) = (&self.sights[frame], self.velocity_before(frame, Self::GLANCE)?);
+        let earlier = self.sights.partition_point(|earlier| earlier.time < sight.time - LATELY);
+        let Some(before) = self.velocity_before(earlier, Self::GLANCE) else { return Some(velocity) };
+        let wall = if before.y < 0.0 { Surface::Top } else { Surface::Bottom };
+        let is_at_the_wall = wall.gap(&self.setup, sight)? < before.y.abs() * LATELY;
+        let has_bounced = is_at_the_wall && velocity.y / before.y < 0.5;
+        Some(if has_bounced { velocity.with_y(-before.y) } else { velocity })
+    }
+
     /// How far down the paddle went between two moments of play.
     pub fn paddle_travel(&self, from: f32, to: f32) -> Option<f32> {
         let y_at = |seconds: f32| {
@@ -121,7 +135,8 @@ impl Trace {
 impl Run {
     /// Where the ball's middle will be when it reaches the paddle's face, and in how many seconds.
     pub fn arrival(&self) -> Option<(f32, f32)> {
-        let (setup, (ball, velocity)) = (&self.trace.setup, self.ball()?);
+        let (setup, ball, velocity) =
+            (&self.trace.setup, self.now().ball?, self.trace.heading(self.trace.last())?);
         // If the paddle is off the court, the left edge stands in for it.
         let seconds = Surface::Paddle.gap(setup, &self.now())?.min(ball.left()) / -velocity.x;
         if velocity.x > -1.0 || seconds < 0.0 {

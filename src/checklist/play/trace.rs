@@ -84,6 +84,18 @@ impl Trace {
         (to.time > from.time).then_some((to.ball?.center() - from.ball?.center()) / (to.time - from.time))
     }
 
+    /// The same, leaving out any time for which it stood still for longer than a fixed step explains.
+    pub fn velocity_in_flight(&self, from: usize, to: usize) -> Option<Vec2> {
+        const SHORTEST_STOP: f32 = 0.035;
+        let sights = &self.sights[from..=to];
+        let rests =
+            sights.chunk_by(Sight::has_the_ball_as_in).map(|rest| rest[rest.len() - 1].time - rest[0].time);
+        let stopped: f32 = rests.filter(|&seconds| seconds > SHORTEST_STOP).sum();
+        let seconds = self.sights[to].time - self.sights[from].time;
+        let share_in_flight = 1.0 - stopped / seconds;
+        self.velocity(from, to).map(|velocity| velocity / share_in_flight.max(0.1))
+    }
+
     /// Its mean velocity over about this many seconds before a frame, or over as many as there were.
     pub fn velocity_before(&self, frame: usize, seconds: f32) -> Option<Vec2> {
         let time = self.sights.get(frame)?.time - seconds;
@@ -96,10 +108,7 @@ impl Trace {
     /// For how many seconds the ball has been at rest or out of sight.
     pub fn stillness(&self) -> f32 {
         let Some(now) = self.sights.last() else { return 0.0 };
-        let is_as_now = |sight: &&Sight| match (sight.ball, now.ball) {
-            (Some(then), Some(now)) => then.center().abs_diff_eq(now.center(), 0.01),
-            (then, now) => then.is_none() && now.is_none(),
-        };
+        let is_as_now = |sight: &&Sight| sight.has_the_ball_as_in(now);
         let earliest = self.sights[self.start..].iter().rev().take_while(is_as_now).last();
         earliest.map_or(0.0, |earliest| now.time - earliest.time)
     }

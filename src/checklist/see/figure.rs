@@ -13,7 +13,7 @@ pub enum Kind {
     Group,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Figure {
     pub rect: Rect,
     pub kind: Kind,

@@ -20,12 +20,18 @@ const NO_ROLE: f32 = 30.0;
 const LIVELY: f32 = 75.0;
 /// For each doubling or halving of its width or height.
 const OTHER_SIZE: f32 = 35.0;
+/// For being just as it was in the last picture, when something else was followed. Spare lives are drawn so.
+const BYSTANDER: f32 = 45.0;
 /// For being where something was in the last picture, as a trail and the scenery are.
 const UNMOVED: f32 = 16.0;
+/// For a group whose size has changed at all, as that of a heap of sparks does.
+const LOOSE: f32 = 15.0;
 /// For lying under a figure of another colour, as a shadow does.
 const UNDERNEATH: f32 = 10.0;
 /// For going from black to white.
 const OTHER_COLOR: f32 = 8.0;
+/// For coming at another turn among its twins than before, as a second ball does that has just split off.
+const OUT_OF_TURN: f32 = 6.5;
 /// For each pixel from where it was heading, and at most.
 const ASTRAY: f32 = 0.2;
 const MOST_ASTRAY: f32 = 6.0;
@@ -37,7 +43,7 @@ const ALIKE: f32 = 1.0;
 /// Pixels a second that anything may move at without having leapt.
 const USUAL_TOP_SPEED: f32 = 900.0;
 /// A game with a fixed step may move by a step's worth of seconds, however short the frame.
-const FIXED_STEP: f32 = 1.0 / 50.0;
+pub const FIXED_STEP: f32 = 1.0 / 50.0;
 /// How many of the cheapest figures are compared with one another.
 const FINALISTS: usize = 48;
 
@@ -48,6 +54,8 @@ pub struct Follower {
     court: Rect,
     /// How it looked when it first moved. Until then this is `None`, because scenery may look the same.
     look: Option<Figure>,
+    /// How many twins were drawn before it.
+    turn: usize,
     place: Vec2,
     pub velocity: Vec2,
     /// What could have been it in the last picture.
@@ -59,7 +67,7 @@ impl Follower {
         let (start, velocity) =
             if role == Role::Ball { (setup.ball, setup.ball_velocity) } else { (setup.paddle, Vec2::ZERO) };
         let court = Rect::new(Vec2::ZERO, setup.court).grown(100.0);
-        Self { role, start, court, look: None, place: start.center(), velocity, earlier: Vec::new() }
+        Self { role, start, court, look: None, turn: 0, place: start.center(), velocity, earlier: Vec::new() }
     }
 
     pub fn is_known(&self) -> bool {
@@ -86,15 +94,18 @@ impl Follower {
                     && over.rect.overlaps(&figure.rect)
             };
             let underneath = if finalists.iter().any(covers) { UNDERNEATH } else { 0.0 };
-            Some((cost + underneath + self.cost_of_its_past(&figure, dt)?, figure))
+            let is_out_of_turn = self.is_known() && turn(&candidates, index) != self.turn;
+            let out_of_turn = if is_out_of_turn { OUT_OF_TURN } else { 0.0 };
+            Some((cost + underneath + out_of_turn + self.cost_of_its_past(&figure, dt)?, index))
         };
-        let found =
-            finalists.iter().filter_map(in_full).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, figure)| figure);
-        if let Some(figure) = found {
-            self.remember(figure, dt);
-        }
+        let cheapest = finalists.iter().filter_map(in_full).min_by(|a, b| a.0.total_cmp(&b.0));
+        let found = cheapest.map(|(_, index)| {
+            self.remember(candidates[index], dt);
+            self.turn = turn(&candidates, index);
+            candidates[index].rect
+        });
         self.earlier = candidates;
-        found.map(|figure| figure.rect)
+        found
     }
 
     fn remember(&mut self, figure: Figure, dt: f32) {
@@ -110,8 +121,12 @@ impl Follower {
     }
 
     fn could_be(&self, figure: &Figure) -> bool {
-        let ratio = figure.rect.size / self.start.size;
-        figure.has_role(self.role) || ratio.min_element() > 0.35 && ratio.max_element() < 3.0
+        figure.has_role(self.role) || self.has_about_its_size(figure.rect)
+    }
+
+    pub fn has_about_its_size(&self, rect: Rect) -> bool {
+        let ratio = rect.size / self.start.size;
+        ratio.min_element() > 0.35 && ratio.max_element() < 3.0
     }
 
     /// By how many doublings and halvings its size is off.
@@ -156,6 +171,9 @@ impl Follower {
             Some(look) => {
                 cost += OTHER_COLOR * contrast(look.color, figure.color) / 255.0;
                 cost += if look.kind == figure.kind { 0.0 } else { OTHER_KIND };
+                let is_loose =
+                    figure.kind == Kind::Group && !figure.rect.size.abs_diff_eq(look.rect.size, 0.01);
+                cost += if is_loose { LOOSE } else { 0.0 };
                 look.kind == figure.kind && (size_error < ALIKE || figure.has_role(self.role))
             }
             None => {
@@ -186,7 +204,14 @@ impl Follower {
             // While it is hidden, it does not become a part of the scenery.
             Some(look) if look.kind != figure.kind && figure.rect.center() != self.place => None,
             Some(_) if !self.is_within_reach(figure, self.place, dt) => None,
+            Some(_) if figure.rect.center() != self.place && self.earlier.contains(figure) => Some(BYSTANDER),
             _ => Some(UNMOVED),
         }
     }
+}
+
+/// How many figures that look just like this one come before it.
+fn turn(figures: &[Figure], index: usize) -> usize {
+    let look = |figure: &Figure| (figure.kind, figure.rect.size, figure.color);
+    figures[..index].iter().filter(|earlier| look(earlier) == look(&figures[index])).count()
 }

@@ -7,6 +7,7 @@ mod follow;
 mod paint;
 pub mod words;
 
+pub use follow::FIXED_STEP;
 pub use paint::Painter;
 
 use crate::lab::{Canvas, Rect, Role, Setup};
@@ -38,8 +39,27 @@ pub struct Sight {
     pub is_blurred: bool,
     /// Whether the ball is about to touch something that the lab does not have, such as a brick.
     pub has_obstacle: bool,
-    /// Whether there is a second paddle on the right.
-    pub has_opponent: bool,
+    /// A second paddle, on the right.
+    pub opponent: Option<Rect>,
+    /// Whether something else of a ball's size is at the paddle's line or past it, and may end the game.
+    pub has_intruder: bool,
+}
+
+impl Sight {
+    /// Whether the ball is in the same place in both, or is out of sight in both.
+    pub fn has_the_ball_as_in(&self, other: &Sight) -> bool {
+        match (self.ball, other.ball) {
+            (Some(here), Some(there)) => here.center().abs_diff_eq(there.center(), 0.01),
+            (here, there) => here.is_none() && there.is_none(),
+        }
+    }
+
+    /// A paddle may have a shadow, or be drawn in pieces, such as a bar and two round ends.
+    fn is_of_the_paddle(&self, rect: Rect) -> bool {
+        self.paddle.is_some_and(|paddle| {
+            paddle.center().distance(rect.center()) < 2.0 * TRIM || paddle.grown(1.0).contains(rect.center())
+        })
+    }
 }
 
 /// A piece of wall: the shape of this size that comes `rank`th in the picture.
@@ -86,7 +106,7 @@ impl Eyes {
             ball_is_known: self.ball.is_known(),
             has_lost_its_place: picture.shapes.iter().any(figure::is_nowhere),
             shake,
-            has_opponent: right.iter().any(|figure| self.is_an_opponent(figure.rect)),
+            opponent: right.iter().map(|figure| figure.rect).find(|&rect| self.is_an_opponent(rect)),
             ..Sight::default()
         };
         if let Some(paddle) = sight.paddle {
@@ -101,6 +121,7 @@ impl Eyes {
             }
         }
         sight.has_obstacle = figures.iter().any(|figure| self.is_an_obstacle(figure, &sight));
+        sight.has_intruder = left.iter().any(|figure| self.is_an_intruder(figure.rect, &sight));
         self.latest = sight;
         sight
     }
@@ -150,6 +171,14 @@ impl Eyes {
             && (0.5..2.1).contains(&ratio.y)
     }
 
+    fn is_an_intruder(&self, rect: Rect, sight: &Sight) -> bool {
+        let is_of_the_ball = sight.ball.is_some_and(|ball| ball.grown(TRIM).contains(rect.center()));
+        rect.left() < self.setup.paddle.right() + 2.0 * TRIM
+            && self.ball.has_about_its_size(rect)
+            && !is_of_the_ball
+            && !sight.is_of_the_paddle(rect)
+    }
+
     /// Trails, shadows and glows are behind the ball or under it. An obstacle is ahead, or was there first.
     fn is_an_obstacle(&self, figure: &Figure, sight: &Sight) -> bool {
         let (Some(ball), rect) = (sight.ball, figure.rect) else { return false };
@@ -158,10 +187,7 @@ impl Eyes {
         let open_court = Rect::xywh(0.0, margin, court.x - margin, court.y - 2.0 * margin);
         let is_solid =
             figure.opacity() > 0.25 && rect.size.min_element() >= 2.0 && rect.size.max_element() >= 8.0;
-        // A paddle may be drawn in pieces, such as a bar and two round ends.
-        let is_paddle = sight.paddle.is_some_and(|paddle| {
-            paddle.center().distance(rect.center()) < 2.0 * TRIM || paddle.grown(1.0).contains(rect.center())
-        });
+        let is_paddle = sight.is_of_the_paddle(rect);
         if !is_solid || is_paddle || !rect.overlaps(&open_court) || rect.size.cmpgt(court / 2.0).all() {
             return false;
         }
