@@ -94,10 +94,9 @@ impl Arcade {
 
     /// Whether a person has reached the level's aim, or beaten the computer.
     pub fn is_won(&self) -> bool {
-        let has_a_person = |team| {
-            self.rules.paddles.iter().any(|paddle| paddle.team == team && paddle.control != Control::Computer)
-        };
-        matches!(self.ending(), Some(Ending::Winner(team)) if team == 0 && !self.rules.has_two_teams() || has_a_person(team) && !has_a_person(1 - team))
+        let Some(Ending::Winner(team)) = self.ending() else { return false };
+        let is_alone = team == 0 && !self.rules.has_two_teams();
+        is_alone || self.rules.has_a_person(team) && !self.rules.has_a_person(1 - team)
     }
 
     /// Turns on each effect up to this one, and the rest off.

@@ -43,7 +43,7 @@ impl PowerUps {
         let kind = rules.power_ups.kinds[turn % rules.power_ups.kinds.len()];
         let Some(paddle) = rules.paddles.iter().find(|paddle| paddle.team == ball.team) else { return };
         let paddle = Body::from(paddle.rect);
-        let across = if paddle.size().y >= paddle.size().x { DVec2::X } else { DVec2::Y };
+        let across = paddle.across();
         let velocity =
             across * (paddle.center() - place).dot(across).signum() * f64::from(rules.power_ups.speed);
         let (field, margin) = (Body::from(rules.field), CAPSULE / 2.0);

@@ -36,6 +36,10 @@ impl Rules {
         self.paddles.iter().any(|paddle| paddle.team == 1)
     }
 
+    pub fn has_a_person(&self, team: usize) -> bool {
+        self.paddles.iter().any(|paddle| paddle.team == team && paddle.control != Control::Computer)
+    }
+
     /// The strength of the first computer player, if there is one.
     pub fn strength(&self) -> Option<Strength> {
         self.paddles.iter().find(|paddle| paddle.control == Control::Computer).map(|paddle| paddle.strength)

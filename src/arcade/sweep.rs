@@ -56,6 +56,11 @@ impl Body {
         self.max - self.min
     }
 
+    /// The axis along which it is thinner.
+    pub fn across(self) -> DVec2 {
+        if self.size().y >= self.size().x { DVec2::X } else { DVec2::Y }
+    }
+
     pub fn moved(self, by: DVec2) -> Self {
         Self { min: self.min + by, max: self.max + by }
     }

@@ -101,7 +101,7 @@ impl World {
     pub fn new(rules: &Rules) -> Self {
         let paddles = rules.paddles.iter().map(|paddle| {
             let body = Body::from(paddle.rect);
-            let across = if body.size().y >= body.size().x { DVec2::X } else { DVec2::Y };
+            let across = body.across();
             let facing = across * (rules.court.as_dvec2() / 2.0 - body.center()).dot(across).signum();
             Paddle {
                 rules: paddle.clone(),

@@ -40,14 +40,6 @@ pub struct Checker<'a> {
     build_errors: Vec<String>,
 }
 
-/// Builds the game and runs the checks.
-pub fn check(toolchain: &Toolchain, source: &Source, sandbox: Sandbox, rubric: &Rubric) -> Report {
-    match Checker::build(toolchain, source, sandbox) {
-        Ok(mut checker) => checker.report(rubric),
-        Err(error) => Report::error(&error, rubric, Some(source)),
-    }
-}
-
 impl<'a> Checker<'a> {
     /// Builds the game. A game that does not build still gets a report; an error here is ours.
     pub fn build(toolchain: &Toolchain, source: &'a Source, sandbox: Sandbox) -> Result<Self> {

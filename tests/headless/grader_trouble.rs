@@ -3,7 +3,7 @@
 use crate::common::{Desk, MODEL, Ran};
 use crate::grade_command::{grade, scores};
 use crate::solutions::TOOLCHAIN;
-use pong_lab::checklist::{self, Rubric};
+use pong_lab::checklist::{Checker, Rubric};
 use pong_lab::student::Toolchain;
 use pong_lab::student::sandbox::Sandbox;
 use pong_lab::student::submission::Source;
@@ -11,7 +11,7 @@ use std::fs;
 
 fn score_of_the_model(desk: &Desk, toolchain: &Toolchain) -> Option<f64> {
     let source = Source::load(&desk.write("game.rs", MODEL)).unwrap();
-    let report = checklist::check(toolchain, &source, Sandbox::strongest(), &Rubric::default());
+    let report = Checker::build(toolchain, &source, Sandbox::strongest()).ok()?.report(&Rubric::default());
     assert!(!report.failed_to_build(), "{}", report.compiler);
     report.score
 }

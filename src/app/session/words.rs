@@ -44,9 +44,7 @@ pub fn keys(level: &Level, settings: &Settings, labels: &KeyLabels, escape_leave
 
 pub fn title(game: &Running) -> &'static str {
     let Running::Arcade(arcade) = game else { return "Game over" };
-    let has_player = |team| {
-        arcade.rules.paddles.iter().any(|paddle| paddle.team == team && paddle.control != Control::Computer)
-    };
+    let has_player = |team| arcade.rules.has_a_person(team);
     match arcade.ending() {
         Some(Ending::Winner(team)) => match (has_player(team), has_player(1 - team)) {
             (true, false) => "You win",

@@ -11,7 +11,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 /// The share of the smaller game's own code that the other must have too. docs/performance.md has the evidence.
 const ALIKE: f32 = 0.8;
-/// With fewer tokens in common than this, a match says nothing. The finished lab adds about 400 to the starter.
+/// With fewer tokens in common than this, a match says nothing.
 const LEAST_SHARED: usize = 120;
 /// Fewer students than this are never "most of the class".
 const LEAST_CROWD: usize = 4;
