@@ -1,10 +1,17 @@
 //! Extras never cost a point, and never hide a fault.
 
 use crate::common::manual::files_under;
+use crate::common::{REPO, edit};
 use crate::solutions::extras::{EXTRAS, Extra, combination, names, on_top};
 use crate::solutions::{check, complaints, faulty, solution};
-use pong_lab::checklist::Status;
+use pong_lab::checklist::{Report, Status};
 use rayon::prelude::*;
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+/// Games with extras that a language model wrote from the handout alone, each in another style.
+const EXTENDED: &str = "tests/headless/solutions/extended";
 
 /// What is wrong with the report on a right game, if anything is.
 fn misjudged(name: &str, game: &str) -> Option<String> {
@@ -22,8 +29,20 @@ fn all_get_full_marks(combinations: Vec<Vec<&Extra>>) {
     assert!(wrong.is_empty(), "\n{wrong}");
 }
 
-fn one_of_hundreds(seed: u64) -> Vec<&'static Extra> {
-    combination(seed, 3 + seed as usize % 12)
+fn listed(file: &str) -> Vec<&str> {
+    file.lines().filter(|line| !line.starts_with('#')).collect()
+}
+
+fn fails(report: &Report, id: &str) -> bool {
+    report.get(id).unwrap().status == Status::Failed && !report.failed_to_build()
+}
+
+fn is_charged_elsewhere(report: &Report, id: &str) -> bool {
+    let group = report.get(id).unwrap().group;
+    report
+        .checks
+        .iter()
+        .any(|other| other.status == Status::Failed && !other.is_note() && other.group != group)
 }
 
 /// Each faulty solution fails its own check with each of the combinations that `extras_for` gives for its number and name.
@@ -42,14 +61,9 @@ fn no_fault_is_hidden(extras_for: impl Fn(u64, &str) -> Vec<Vec<&'static Extra>>
     cases.retain(|((_, name, _), extras)| !is_mended(name, extras));
     let wrong = cases.par_iter().filter_map(|((id, name, game), extras)| {
         let report = check(&on_top(game, extras));
-        let named = report.get(id).unwrap();
-        let elsewhere = report
-            .checks
-            .iter()
-            .any(|other| other.status == Status::Failed && !other.is_note() && other.group != named.group);
         // Behind a title, a game that ends at once never shows its court.
-        let elsewhere = elsewhere && *name != "it ends at once";
-        let is_misjudged = named.status != Status::Failed || elsewhere || report.failed_to_build();
+        let is_misjudged =
+            !fails(&report, id) || is_charged_elsewhere(&report, id) && *name != "it ends at once";
         is_misjudged.then(|| format!("{id}, {name}, with {}:\n{}", names(extras), complaints(&report)))
     });
     let wrong: String = wrong.collect();
@@ -64,17 +78,35 @@ fn each_extra_keeps_full_marks() {
 
 #[test]
 fn seeded_combinations_keep_full_marks() {
-    /// In these, sparks, spare lives or a long shake make the ball hard to follow.
-    const HARD: [u64; 7] = [102, 106, 107, 149, 213, 310, 367];
-    all_get_full_marks((0..20).map(|seed| combination(seed, 12)).chain(HARD.map(one_of_hundreds)).collect());
+    all_get_full_marks((0..20).map(|seed| combination(seed, 12)).collect());
+}
+
+#[test]
+fn hard_combinations_keep_full_marks() {
+    let named = |name: &str| EXTRAS.iter().find(|extra| extra.name == name).unwrap();
+    let lines = listed(include_str!("solutions/hard_combinations.txt"));
+    all_get_full_marks(lines.iter().map(|line| line.split(" + ").map(named).collect()).collect());
 }
 
 #[test]
 fn extended_games_in_other_styles_get_full_marks() {
-    let files = files_under("tests/headless/solutions/extended", "rs");
+    let files = files_under(EXTENDED, "rs");
     assert!(!files.is_empty());
     let wrong: String =
         files.par_iter().filter_map(|(path, game)| misjudged(&path.display().to_string(), game)).collect();
+    assert!(wrong.is_empty(), "\n{wrong}");
+}
+
+#[test]
+fn each_fault_shows_in_its_extended_game() {
+    let read = |name: &str| fs::read_to_string(Path::new(REPO).join(EXTENDED).join(name)).unwrap();
+    let file: BTreeMap<String, Vec<[String; 4]>> = toml::from_str(&read("faults.toml")).unwrap();
+    let wrong = file["faults"].par_iter().filter_map(|[game, id, old, new]| {
+        let report = check(&edit(&read(game), old, new));
+        (!fails(&report, id) || is_charged_elsewhere(&report, id))
+            .then(|| format!("{id}, in {game}:\n{}", complaints(&report)))
+    });
+    let wrong: String = wrong.collect();
     assert!(wrong.is_empty(), "\n{wrong}");
 }
 
@@ -85,8 +117,7 @@ fn each_fault_shows_through_a_seeded_combination() {
 
 #[test]
 fn each_fault_shows_through_the_extras_that_hide_it_best() {
-    let pairs: Vec<&str> =
-        include_str!("solutions/hard_pairs.txt").lines().filter(|line| !line.starts_with('#')).collect();
+    let pairs = listed(include_str!("solutions/hard_pairs.txt"));
     let tried = no_fault_is_hidden(|_, fault| {
         let is_listed = |extra: &&Extra| pairs.contains(&format!("{fault}, with {}", extra.name).as_str());
         EXTRAS.iter().filter(is_listed).map(|extra| vec![extra]).collect()
@@ -97,7 +128,7 @@ fn each_fault_shows_through_the_extras_that_hide_it_best() {
 #[test]
 #[ignore = "it takes some minutes. scripts/measure-checklist runs it"]
 fn hundreds_of_combinations_keep_full_marks() {
-    all_get_full_marks((100..400).map(one_of_hundreds).collect());
+    all_get_full_marks((100..400).map(|seed| combination(seed, 3 + seed as usize % 12)).collect());
 }
 
 #[test]

@@ -135,8 +135,10 @@ pub fn shots_at(player: &mut Player, wall: Surface) -> Verdict<Vec<Landing>> {
     let (mut landings, mut undisturbed) = (Vec::new(), 0);
     for (index, offset) in OFFSETS.into_iter().enumerate() {
         let usual = Shot::at_wall(wall, offset);
+        // Under a fixed step, the distance alone decides where the steps land. So it differs from wall to wall.
+        let gap = 21.0 + 1.2 * f32::from(wall as u8);
         let shot =
-            if index % 2 == 1 { Shot { on_other_court: true, gap: 21.0, dt: 0.004, ..usual } } else { usual };
+            if index % 2 == 1 { Shot { on_other_court: true, gap, dt: 0.004, ..usual } } else { usual };
         let landing = shot.take(player)?;
         let is_clean = match &landing.meeting {
             Some(meeting) => !meeting.is_disturbed_on_the_way(),
@@ -184,6 +186,8 @@ pub fn wall_bounce(player: &mut Player) -> Verdict {
 fn bounces_off(player: &mut Player, wall: Surface) -> Verdict<Evidence> {
     // A ball that does not keep its pace has paid for that, so only its directions are judged.
     let keeps_its_pace = holds(moves(player))?;
+    // A serve that gathers speed is still doing so at the first wall.
+    let fastest = FASTEST_BOUNCE * flight::speed_up(player)?.max(1.0);
     let (mut evidence, mut suspicions) = (Evidence::None, Vec::new());
     for landing in shots_at(player, wall)? {
         let (verdict, is_disturbed) = match &landing.meeting {
@@ -191,7 +195,7 @@ fn bounces_off(player: &mut Player, wall: Surface) -> Verdict<Evidence> {
                 (Ok(Evidence::NotNeeded), false)
             }
             Some(meeting) if meeting.ending == Ending::Bounced => {
-                (leaves_the_right_way(meeting, keeps_its_pace), meeting.is_disturbed())
+                (leaves_the_right_way(meeting, keeps_its_pace, fastest), meeting.is_disturbed())
             }
             Some(meeting) if matches!(meeting.ending, Ending::Stopped | Ending::ServedAgain) => {
                 (Ok(Evidence::NotNeeded), false)
@@ -288,7 +292,7 @@ fn turns_back(meeting: &Meeting) -> Verdict {
 }
 
 /// The ball may speed up on a bounce, but neither component may do anything else.
-fn leaves_the_right_way(meeting: &Meeting, keeps_its_pace: bool) -> Verdict<Evidence> {
+fn leaves_the_right_way(meeting: &Meeting, keeps_its_pace: bool, fastest: f32) -> Verdict<Evidence> {
     // With little open court around it, there is only time to tell its directions.
     let has_room = !meeting.is_disturbed_on_the_way();
     let seconds = if has_room { WINDOW } else { Trace::GLANCE };
@@ -297,7 +301,7 @@ fn leaves_the_right_way(meeting: &Meeting, keeps_its_pace: bool) -> Verdict<Evid
     let expected = before.reflect(meeting.surface.normal());
     let (forwards, speed) = (after * expected.signum(), expected.abs());
     let (least, most) = match keeps_its_pace && has_room {
-        true => (speed * SLOWEST_BOUNCE - noise, speed * FASTEST_BOUNCE + noise),
+        true => (speed * SLOWEST_BOUNCE - noise, speed * fastest + noise),
         false => (Vec2::splat(-noise), Vec2::INFINITY),
     };
     if forwards.cmpge(least).all() && forwards.cmple(most).all() {

@@ -175,37 +175,47 @@ fn never_arrives(trace: &Arc<Trace>) -> Verdict {
 }
 
 pub fn paddle_edge(player: &mut Player) -> Verdict {
+    require_a_flight(player)?;
+    let clipped = [returns_a_clip(player, -1.0)?, returns_a_clip(player, 1.0)?];
+    if clipped.contains(&true) { Ok(()) } else { blocked("The ball could not be got to the paddle's end.") }
+}
+
+/// Sends the ball at one end of the paddle: -1 is the top. Says whether it got there.
+///
+/// Under a fixed step, a ball on a slant may be past the end by the time that the game looks. So a clip that is
+/// not returned is tried again, with the steps landing elsewhere. A game that tests one point returns none.
+fn returns_a_clip(player: &mut Player, end: f32) -> Verdict<bool> {
     /// The ball's middle is past the paddle's end, and only this many pixels of it touch.
     const CLIP: f32 = 4.0;
-    require_a_flight(player)?;
-    // A ball on a slant has to stay level with the paddle for as long as a fixed step may take.
-    let drift = player.habits.own_serve.map_or(0.0, |serve| (serve.y.abs() / 45.0).round());
+    const TRIES: u8 = 8;
     let Setup { paddle, ball, .. } = Setup::default();
-    let offset = (paddle.size.y + ball.size.y) / 2.0 - CLIP - drift;
+    let offset = end * ((paddle.size.y + ball.size.y) / 2.0 - CLIP);
     let usual_depth = SLOW_HIT.take(player)?.meeting.map_or(0.0, |meeting| meeting.gap.min(0.0));
-    let mut clips = 0;
-    for offset in [-offset, offset] {
-        let meeting = Shot { offset, outwards: true, ..SLOW_HIT }.take(player)?.meeting;
-        let is_a_clip = |meeting: &Meeting| {
-            let slant = meeting.velocity_on_arrival().y;
-            // On its way back it runs into its own trail, which does not matter here.
-            let is_disturbed = meeting.trace.is_disturbed(meeting.first, meeting.nearest, Surface::Paddle);
-            meeting.overlap_at_contact() > ROUNDING + slant.abs() / 50.0 && !is_disturbed
-        };
+    let is_a_clip = |meeting: &Meeting| {
+        (ROUNDING..ball.size.y / 2.0).contains(&meeting.overlap_at_contact())
+            && !meeting.is_disturbed_on_arrival()
+    };
+    let mut first_failure = None;
+    for earlier_tries in 0..TRIES {
+        let gap = SLOW_HIT.gap + 1.3 * f32::from(earlier_tries);
+        let meeting = Shot { offset, gap, outwards: true, ..SLOW_HIT }.take(player)?.meeting;
         let Some(meeting) = meeting.filter(is_a_clip) else { continue };
-        is_returned(&meeting)?;
-        if meeting.gap < usual_depth - 1.5 * CLEAR {
-            let saw = format!("It got {:.0} px past the face first.", -meeting.gap);
-            let failure = meeting.trace.failure(
-                meeting.nearest,
-                "The ball comes back as soon as it clips the paddle.",
-                saw,
-            );
-            return Err(failure.marking(meeting.touching()).into());
+        match is_returned(&meeting).and(is_returned_at_once(&meeting, usual_depth)) {
+            Ok(()) => return Ok(true),
+            Err(finding) => first_failure = first_failure.or(Some(finding)),
         }
-        clips += 1;
     }
-    if clips == 0 { blocked("The ball could not be got to the paddle's end.") } else { Ok(()) }
+    first_failure.map_or(Ok(false), Err)
+}
+
+fn is_returned_at_once(meeting: &Meeting, usual_depth: f32) -> Verdict {
+    if meeting.gap >= usual_depth - 1.5 * CLEAR {
+        return Ok(());
+    }
+    let saw = format!("It got {:.0} px past the face first.", -meeting.gap);
+    let failure =
+        meeting.trace.failure(meeting.nearest, "The ball comes back as soon as it clips the paddle.", saw);
+    Err(failure.marking(meeting.touching()).into())
 }
 
 fn goes_by(meeting: &Meeting) -> Verdict {
@@ -225,13 +235,18 @@ fn goes_by(meeting: &Meeting) -> Verdict {
 pub fn paddle_miss(player: &mut Player) -> Verdict {
     require_a_flight(player)?;
     let mut misses = 0;
-    for offset in [-80.0, 80.0, -220.0, 220.0] {
-        let meeting = Shot { offset, ..Shot::AT_PADDLE }.take(player)?.meeting;
-        if let Some(meeting) = meeting.filter(is_clear_miss) {
-            if !meeting.is_disturbed() {
+    for offset in [-80.0_f32, 80.0, -220.0, 220.0] {
+        let level = Shot { offset, ..Shot::AT_PADDLE };
+        // If something was in the way, the ball is sent by another route.
+        let slanted = Shot { sideways: 150.0 * offset.signum(), outwards: true, gap: 45.0, ..level };
+        let from_afar = Shot { gap: 150.0, speed: 220.0, ..level };
+        for shot in [level, slanted, from_afar] {
+            let Some(meeting) = shot.take(player)?.meeting.filter(is_clear_miss) else { continue };
+            if meeting.ending != Ending::Bounced || !meeting.is_disturbed_on_arrival() {
                 goes_by(&meeting)?;
+                misses += 1;
+                break;
             }
-            misses += 1;
         }
     }
     if misses == 0 {
@@ -247,7 +262,7 @@ pub fn no_late_save(player: &mut Player) -> Verdict {
             return require_a_return(player);
         }
     }
-    blocked("The paddle has to start where Setup puts it, and move, first.")
+    blocked("The paddle could not be got level with a ball that had passed it.")
 }
 
 /// Lets the ball past a paddle that stands well into the court, and steers the paddle level with it. Says whether

@@ -101,7 +101,9 @@ fn steers(player: &mut Player, key: Key, sign: f32) -> Verdict {
     if slid > AT_REST + LAST_OF_THE_SLIDE * moved || has_run_to_the_end(&trace, sign) {
         let expected = format!("The paddle stops within {} s when {name} is let go.", Steering::INERTIA);
         let hint = "The direction is still what it was. What sets it back to zero when no key is held?";
-        return Err(failure(&trace, stopped, 0.0, expected)?.hinting(hint).into());
+        // If the end of the court has stopped it by then, the slide shows only earlier.
+        let shown = if slid > AT_REST { stopped } else { [Steering::RELEASED, Steering::DONE] };
+        return Err(failure(&trace, shown, 0.0, expected)?.hinting(hint).into());
     }
     Ok(())
 }

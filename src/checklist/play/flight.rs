@@ -64,6 +64,16 @@ pub fn own_serve(player: &mut Player) -> Verdict<Option<Vec2>> {
     Ok((!obeys).then_some(seen[0]))
 }
 
+/// How many times as fast the ball is in the second half of its first flight as in the first.
+pub fn speed_up(player: &mut Player) -> Verdict<f32> {
+    let trace = first(player)?;
+    let speeds = open_stretch(&trace).and_then(|(from, to)| {
+        let middle = from.midpoint(to);
+        trace.velocity(from, middle).zip(trace.velocity(middle, to))
+    });
+    Ok(speeds.map_or(1.0, |(early, late)| late.length() / early.length().max(1.0)))
+}
+
 pub fn comparisons(player: &mut Player) -> Verdict<Vec<Comparison>> {
     let mut comparisons = Vec::new();
     for asked in SERVES {
@@ -98,7 +108,9 @@ fn open_stretch(trace: &Trace) -> Option<(usize, usize)> {
             let reach = -velocity.dot(surface.normal()) * Trace::GLANCE;
             surface.gap(&trace.setup, &trace.sights[*frame]).is_none_or(|gap| reach <= 0.0 || gap > reach)
         };
-        let is_straight = velocity.distance(heading) < 0.35 * heading.length() + 30.0;
+        // A serve may gather speed.
+        let expected = heading.normalize_or_zero() * heading.length().max(velocity.length());
+        let is_straight = velocity.distance(expected) < 0.35 * expected.length() + 30.0;
         is_straight && Surface::ALL.into_iter().all(has_room)
     };
     let open: Vec<usize> = (from..=trace.last()).take_while(is_open).collect();

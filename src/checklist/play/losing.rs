@@ -104,7 +104,11 @@ fn miss(run: &mut Run, steering: Steering) -> Result<Words, Defeat> {
             pair[1].1.left() - pair[0].1.left()
                 > 1.7 * speed * (now.time - before.time).max(FIXED_STEP) + slack
         };
-        let leapt = balls.windows(2).any(is_a_leap);
+        // A ball that meets the paddle's end may be put back in front of it.
+        let is_at_the_paddle = trace.sights[frame]
+            .paddle
+            .is_some_and(|paddle| paddle.grown(speed * FIXED_STEP).overlaps(&leftmost));
+        let leapt = balls.windows(2).any(is_a_leap) && (has_left || !is_at_the_paddle);
         let (_, latest) = balls[balls.len() - 1];
         let came_back =
             !leapt && is_a_ball(trace, latest) && latest.left() > leftmost.left() + 2.0 * meeting::CLEAR;

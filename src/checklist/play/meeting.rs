@@ -159,10 +159,14 @@ fn follow(trace: &Arc<Trace>, surface: Surface, gaps: &[(usize, f32)]) -> Meetin
     }
     let lingered = trace.sights[meeting.last].time - trace.sights[first].time;
     let is_at_rest = trace.stillness() > LONGEST_REST;
-    // A stop on each hit never ends for a ball that is left touching, however slightly.
-    let least_depth = if surface == Surface::Paddle { TOUCHING } else { SHIVER };
-    let is_inside = meeting.gap_in(trace.last()).is_some_and(|gap| gap < -least_depth)
-        && (surface != Surface::Paddle || meeting.overlap().0 > 0.0);
+    let depth = -meeting.gap_in(trace.last()).unwrap_or_default();
+    let is_inside = match surface {
+        // A stop on each hit never ends for a ball that is left touching, however slightly.
+        Surface::Paddle => {
+            (TOUCHING..trace.setup.paddle.size.x).contains(&depth) && meeting.overlap().0 > 0.0
+        }
+        _ => depth > SHIVER,
+    };
     meeting.ending = if trace.breakdown.is_some() || trace.ball_is_nowhere() {
         Ending::BrokeDown
     } else if is_at_rest && is_inside || shakes_there_for_good(&meeting, velocity) {
@@ -280,6 +284,11 @@ impl Meeting {
             return self.trace.sights[from..=to].iter().any(|sight| sight.has_obstacle);
         }
         self.trace.is_disturbed(from, to, self.surface)
+    }
+
+    /// The same, up to its nearest point. Sparks that fly up after that cannot have turned it.
+    pub fn is_disturbed_on_arrival(&self) -> bool {
+        self.trace.is_disturbed(self.first.saturating_sub(3), self.nearest, self.surface)
     }
 
     /// The same, for all the time over which its velocities are taken.

@@ -95,7 +95,9 @@ pub fn find(player: &mut Player) -> Verdict<Opening> {
             // A key that led somewhere is followed up before any other is tried.
             next_presses(player, &tried).into_iter().rev().for_each(|presses| waiting.push_front(presses));
         }
-        if tried.rank() > best.rank() {
+        let changed_nothing = best.opening.ball_flies
+            && (&tried.screen, tried.signs_of_play) == (&best.screen, best.signs_of_play);
+        if tried.rank() > best.rank() && !changed_nothing {
             best = tried;
         }
     }

@@ -47,6 +47,10 @@ impl Figure {
         self.kind == Kind::Box(role)
     }
 
+    pub fn looks_like(&self, other: &Figure) -> bool {
+        self.kind == other.kind && self.rect.size == other.rect.size && self.color == other.color
+    }
+
     pub fn opacity(&self) -> f32 {
         f32::from(self.color.a) / 255.0
     }

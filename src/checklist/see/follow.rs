@@ -13,6 +13,8 @@ const FADED: f32 = 150.0;
 const OTHER_KIND: f32 = 100.0;
 /// For having left the court, which matters if there is another ball.
 const OFF_COURT: f32 = 80.0;
+/// For a group whose size has changed at all, as that of a trail or a heap of sparks does.
+const LOOSE: f32 = 70.0;
 /// For being out of reach of where it was, as after a new serve.
 const FAR: f32 = 60.0;
 /// Until it is known: for being drawn without its role, and taken off for being on the move.
@@ -20,12 +22,10 @@ const NO_ROLE: f32 = 30.0;
 const LIVELY: f32 = 75.0;
 /// For each doubling or halving of its width or height.
 const OTHER_SIZE: f32 = 35.0;
-/// For being just as it was in the last picture, when something else was followed. Spare lives are drawn so.
+/// For having been there beside it in the last picture, as a spare life or a second ball has.
 const BYSTANDER: f32 = 45.0;
 /// For being where something was in the last picture, as a trail and the scenery are.
 const UNMOVED: f32 = 16.0;
-/// For a group whose size has changed at all, as that of a heap of sparks does.
-const LOOSE: f32 = 15.0;
 /// For lying under a figure of another colour, as a shadow does.
 const UNDERNEATH: f32 = 10.0;
 /// For going from black to white.
@@ -150,6 +150,18 @@ impl Follower {
         self.earlier.iter().any(|earlier| earlier.rect.center().abs_diff_eq(figure.rect.center(), 0.002))
     }
 
+    /// Whether it is within reach but more than a step away, and its like was much nearer in the last picture.
+    fn has_come_from_elsewhere(&self, figure: &Figure, dt: f32) -> bool {
+        let way = figure.rect.center().distance(self.place);
+        let step = self.velocity.length() * dt.max(FIXED_STEP);
+        let was_nearer = |earlier: &Figure| {
+            earlier.looks_like(figure) && earlier.rect.center().distance(figure.rect.center()) < way / 2.0
+        };
+        way > 1.5 * step
+            && self.is_within_reach(figure, self.place, dt)
+            && self.earlier.iter().any(was_nearer)
+    }
+
     /// Whether it is about the right size, and has just moved here from near by.
     fn is_lively(&self, figure: &Figure, dt: f32) -> bool {
         let was_near = |earlier: &Figure| {
@@ -200,6 +212,9 @@ impl Follower {
             {
                 Some(-LIVELY)
             }
+            Some(_) if !self.is_unmoved(figure) && self.has_come_from_elsewhere(figure, dt) => {
+                Some(BYSTANDER)
+            }
             _ if !self.is_unmoved(figure) => Some(0.0),
             // While it is hidden, it does not become a part of the scenery.
             Some(look) if look.kind != figure.kind && figure.rect.center() != self.place => None,
@@ -212,6 +227,5 @@ impl Follower {
 
 /// How many figures that look just like this one come before it.
 fn turn(figures: &[Figure], index: usize) -> usize {
-    let look = |figure: &Figure| (figure.kind, figure.rect.size, figure.color);
-    figures[..index].iter().filter(|earlier| look(earlier) == look(&figures[index])).count()
+    figures[..index].iter().filter(|earlier| earlier.looks_like(&figures[index])).count()
 }

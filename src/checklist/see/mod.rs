@@ -14,6 +14,7 @@ use crate::lab::{Canvas, Rect, Role, Setup};
 use figure::Figure;
 use follow::Follower;
 use glam::Vec2;
+use std::collections::VecDeque;
 
 /// How far a picture may shake, in pixels.
 const WIDEST_SHAKE: f32 = 60.0;
@@ -21,6 +22,8 @@ const WIDEST_SHAKE: f32 = 60.0;
 const LONGEST_SHAKE: f32 = 5.0;
 /// What keeps within this many pixels of a wall or the paddle is its shadow or its glow.
 const TRIM: f32 = 9.0;
+/// The number of pictures for which a trail may last.
+const LONGEST_TRAIL: usize = 100;
 
 /// What could be seen in one picture, in the court's coordinates.
 #[derive(Clone, Copy, Debug, Default)]
@@ -75,6 +78,8 @@ pub struct Eyes {
     landmarks: Vec<Landmark>,
     /// The paddle's x when it was first seen, and when it was last there.
     column: Option<(f32, f32)>,
+    /// Where the ball's middle was in the latest pictures.
+    path: VecDeque<Vec2>,
     latest: Sight,
 }
 
@@ -86,6 +91,7 @@ impl Eyes {
             paddle: Follower::new(Role::Paddle, setup),
             landmarks: Vec::new(),
             column: None,
+            path: VecDeque::new(),
             latest: Sight { time, ..Sight::default() },
         }
     }
@@ -122,6 +128,10 @@ impl Eyes {
         }
         sight.has_obstacle = figures.iter().any(|figure| self.is_an_obstacle(figure, &sight));
         sight.has_intruder = left.iter().any(|figure| self.is_an_intruder(figure.rect, &sight));
+        if let Some(ball) = sight.ball.filter(|ball| self.path.front() != Some(&ball.center())) {
+            self.path.push_front(ball.center());
+            self.path.truncate(LONGEST_TRAIL);
+        }
         self.latest = sight;
         sight
     }
@@ -201,5 +211,18 @@ impl Eyes {
         !rect.overlaps(&ball)
             && rect.overlaps(&swept)
             && (rect.center() - ball.center()).dot(reach) > -rect.size.dot(reach.abs()) / 2.0
+            && !self.has_flown_through(rect.center())
+    }
+
+    /// After a bounce, the ball's own trail lies ahead of it.
+    fn has_flown_through(&self, point: Vec2) -> bool {
+        /// In pixels. A longer one is the leap to a new serve.
+        const LONGEST_STEP: f32 = 40.0;
+        let radius = self.setup.ball.size.min_element() / 2.0;
+        let mut steps = self.path.iter().zip(self.path.iter().skip(1));
+        steps.any(|(&to, &from)| {
+            Rect::from_center(from.midpoint(to), (to - from).abs()).grown(radius).contains(point)
+                && from.distance(to) < LONGEST_STEP
+        })
     }
 }
