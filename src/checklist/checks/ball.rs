@@ -128,21 +128,23 @@ fn is_as_fast_up_as_down(player: &mut Player) -> Verdict {
 }
 
 /// Where along a wall the ball is aimed. The later ones are for when something stands in the way.
-const OFFSETS: [f32; 5] = [240.0, -150.0, -270.0, 60.0, 170.0];
+pub const OFFSETS: [f32; 5] = [240.0, -150.0, -270.0, 60.0, 170.0];
+
+pub fn slow_shot(wall: Surface, offset: f32) -> Shot {
+    Shot { on_other_court: true, gap: 21.0, dt: 0.004, ..Shot::at_wall(wall, offset) }
+}
 
 /// The shots at one wall, until two have got there undisturbed. The second is slow, and on another court.
 pub fn shots_at(player: &mut Player, wall: Surface) -> Verdict<Vec<Landing>> {
     let (mut landings, mut undisturbed) = (Vec::new(), 0);
     for (index, offset) in OFFSETS.into_iter().enumerate() {
-        let usual = Shot::at_wall(wall, offset);
-        // Under a fixed step, the distance alone decides where the steps land. So it differs from wall to wall.
-        let gap = 21.0 + 1.2 * f32::from(wall as u8);
-        let shot =
-            if index % 2 == 1 { Shot { on_other_court: true, gap, dt: 0.004, ..usual } } else { usual };
+        let shot = if index % 2 == 1 { slow_shot(wall, offset) } else { Shot::at_wall(wall, offset) };
         let landing = shot.take(player)?;
         let is_clean = match &landing.meeting {
             Some(meeting) => !meeting.is_disturbed_on_the_way(),
-            None => !landing.trace.sights.iter().any(|sight| sight.has_obstacle),
+            None => {
+                landing.trace.ball_has_moved() && !landing.trace.sights.iter().any(|sight| sight.has_obstacle)
+            }
         };
         landings.push(landing);
         undisturbed += usize::from(is_clean);
@@ -194,6 +196,9 @@ fn bounces_off(player: &mut Player, wall: Surface) -> Verdict<Evidence> {
             Some(meeting) if player.habits.has_opponent && is_a_point_won(meeting) => {
                 (Ok(Evidence::NotNeeded), false)
             }
+            Some(meeting) if meeting.ending == Ending::Bounced && meeting.leaps_afterwards() => {
+                (Ok(Evidence::NotNeeded), false)
+            }
             Some(meeting) if meeting.ending == Ending::Bounced => {
                 (leaves_the_right_way(meeting, keeps_its_pace, fastest), meeting.is_disturbed())
             }
@@ -240,7 +245,9 @@ fn never_arrives(trace: &Arc<Trace>, wall: Surface) -> Verdict<Evidence> {
     trace.require_no_breakdown()?;
     let gaps =
         trace.balls().filter_map(|(frame, _)| Some((frame, wall.gap(&trace.setup, &trace.sights[frame])?)));
-    let Some((frame, gap)) = gaps.min_by(|a, b| a.1.total_cmp(&b.1)) else { return Ok(Evidence::None) };
+    // A ball that was put inside an obstacle may never move.
+    let nearest = gaps.min_by(|a, b| a.1.total_cmp(&b.1)).filter(|_| trace.ball_has_moved());
+    let Some((frame, gap)) = nearest else { return Ok(Evidence::None) };
     if trace.balls().next().is_some_and(|(first, _)| first == frame) || frame + 3 > trace.last() {
         return Ok(if trace.stillness() == 0.0 && !trace.ended {
             Evidence::NotNeeded

@@ -164,7 +164,9 @@ fn never_arrives(trace: &Arc<Trace>) -> Verdict {
     let is_a_turn = trace.balls().next().is_some_and(|(first, _)| frame > first)
         && frame + 3 < trace.last()
         && trace.stillness() == 0.0;
-    if !is_a_turn || trace.may_have_been_turned(frame, Surface::Paddle) {
+    // Under a long shake, a ball can come and go with no picture sharp enough to measure.
+    let has_arrived = ball.left() < trace.setup.paddle.right() + NEAR;
+    if !is_a_turn || has_arrived || trace.may_have_been_turned(frame, Surface::Paddle) {
         return Ok(());
     }
     let expected =
@@ -188,6 +190,7 @@ fn returns_a_clip(player: &mut Player, end: f32) -> Verdict<bool> {
     /// The ball's middle is past the paddle's end, and only this many pixels of it touch.
     const CLIP: f32 = 4.0;
     const TRIES: u8 = 8;
+    const FEWEST_FAILURES: usize = 3;
     let Setup { paddle, ball, .. } = Setup::default();
     let offset = end * ((paddle.size.y + ball.size.y) / 2.0 - CLIP);
     let usual_depth = SLOW_HIT.take(player)?.meeting.map_or(0.0, |meeting| meeting.gap.min(0.0));
@@ -195,17 +198,17 @@ fn returns_a_clip(player: &mut Player, end: f32) -> Verdict<bool> {
         (ROUNDING..ball.size.y / 2.0).contains(&meeting.overlap_at_contact())
             && !meeting.is_disturbed_on_arrival()
     };
-    let mut first_failure = None;
+    let mut failures = Vec::new();
     for earlier_tries in 0..TRIES {
         let gap = SLOW_HIT.gap + 1.3 * f32::from(earlier_tries);
         let meeting = Shot { offset, gap, outwards: true, ..SLOW_HIT }.take(player)?.meeting;
         let Some(meeting) = meeting.filter(is_a_clip) else { continue };
         match is_returned(&meeting).and(is_returned_at_once(&meeting, usual_depth)) {
             Ok(()) => return Ok(true),
-            Err(finding) => first_failure = first_failure.or(Some(finding)),
+            Err(finding) => failures.push(finding),
         }
     }
-    first_failure.map_or(Ok(false), Err)
+    if failures.len() < FEWEST_FAILURES { Ok(false) } else { Err(failures.remove(0)) }
 }
 
 fn is_returned_at_once(meeting: &Meeting, usual_depth: f32) -> Verdict {

@@ -9,6 +9,7 @@ use crate::lab::{Keys, Setup};
 use glam::Vec2;
 
 const SHORT_DT: f32 = 0.006;
+const LONGER_DT: f32 = 0.009;
 /// In pixels.
 const SHORT_STEP: f32 = 5.0;
 /// The step of the lab that deals with the walls.
@@ -23,10 +24,12 @@ fn deep_hits(player: &mut Player, at: Surface) -> Verdict<Vec<Meeting>> {
     // A serve that hardly slants towards the surface has to start closer, or its step ends outside.
     let closing = player.habits.own_serve.map_or(aim.speed, |serve| serve.dot(at.normal()).abs());
     let gap = if closing * player.rules.max_dt < SHORT_STEP { 0.2 } else { 2.0 };
+    // Its short steps have to be long enough for a shiver to show.
+    let dt = if closing * SHORT_DT < meeting::SHIVER { LONGER_DT } else { SHORT_DT };
     let mut meetings: Vec<Meeting> = Vec::new();
     // A game that lets the ball sink in before it bounces needs more long frames.
     for long_frames in 1..=3 {
-        meetings.extend(Shot { gap, long_frames, dt: SHORT_DT, ..aim }.take(player)?.meeting);
+        meetings.extend(Shot { gap, long_frames, dt, ..aim }.take(player)?.meeting);
         if !meetings
             .last()
             .is_some_and(|meeting| meeting.ending == Ending::Bounced && meeting.gap < -ROUNDING)
@@ -141,7 +144,17 @@ pub fn no_overlap(player: &mut Player) -> Verdict {
         meetings.extend(deep_hits(player, surface)?);
     }
     for surface in Surface::ALL {
-        meetings.extend(steady_hits(player, surface)?);
+        let steady = steady_hits(player, surface)?;
+        // Under a fixed step, the distance alone decides how deep the ball gets. From further off, it gets deeper.
+        if steady.iter().any(|meeting| (-ROUNDING..-TOUCHING).contains(&meeting.gap)) {
+            let slow = if surface == Surface::Paddle {
+                hits::SLOW_HIT
+            } else {
+                ball::slow_shot(surface, ball::OFFSETS[1])
+            };
+            meetings.extend(Shot { gap: slow.gap + ROUNDING + TOUCHING, ..slow }.take(player)?.meeting);
+        }
+        meetings.extend(steady);
     }
     meetings.iter().try_for_each(stays_outside)?;
     stays_out_of_the_corner(player)?;

@@ -22,7 +22,7 @@ pub const TOUCHING: f32 = 0.05;
 pub const SLACK_WHEN_SHAKEN: f32 = 40.0;
 /// A ball that has changed its mind this often inside a surface, each time by this many pixels, is shivering.
 const SHIVERS: usize = 3;
-const SHIVER: f32 = 1.2;
+pub const SHIVER: f32 = 1.2;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Surface {
@@ -262,6 +262,13 @@ impl Meeting {
     pub fn velocities(&self, seconds: f32) -> Option<(Vec2, Vec2)> {
         let before = self.trace.velocity_before(self.first.saturating_sub(1), seconds)?;
         Some((before, self.trace.velocity_in_flight(self.last, self.frame_after(seconds)?)?))
+    }
+
+    /// Whether it was suddenly elsewhere before its way out could be measured, as after a point against an opponent.
+    pub fn leaps_afterwards(&self) -> bool {
+        let speed = self.trace.velocity_before(self.first, Trace::GLANCE).unwrap_or_default().length();
+        let until = self.frame_after(WINDOW).unwrap_or(self.trace.last());
+        leap(&self.trace, self.last, until, speed, self.surface).is_some()
     }
 
     fn frame_after(&self, seconds: f32) -> Option<usize> {

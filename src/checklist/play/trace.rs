@@ -117,6 +117,10 @@ impl Trace {
         self.breakdown.as_ref().is_some_and(|fault| fault.method == method)
     }
 
+    pub fn ball_has_moved(&self) -> bool {
+        self.sights.last().is_some_and(|sight| sight.ball_is_known)
+    }
+
     pub fn ball_is_nowhere(&self) -> bool {
         self.sights.last().is_some_and(|sight| sight.ball.is_none() && sight.has_lost_its_place)
     }

@@ -99,7 +99,7 @@ impl Eyes {
     /// Looks at the next picture, which was drawn `dt` after the last.
     pub fn see(&mut self, picture: &Canvas, dt: f32) -> Sight {
         let mut figures: Vec<Figure> = picture.shapes.iter().filter_map(Figure::of).collect();
-        let shake = self.shake(&figures);
+        let shake = if self.landmarks.is_empty() { self.first_shake(&figures) } else { self.shake(&figures) };
         figures.iter_mut().for_each(|figure| figure.rect.pos -= shake);
 
         let middle = self.setup.court.x / 2.0;
@@ -156,6 +156,23 @@ impl Eyes {
 
     fn is_a_piece(&self, figure: &Figure) -> bool {
         [self.setup.paddle.size, self.setup.ball.size].contains(&figure.rect.size)
+    }
+
+    /// The very first picture may be shaking already. Then the walls and the paddle are all off by the same.
+    fn first_shake(&self, figures: &[Figure]) -> Vec2 {
+        let [top, bottom, right] = self.setup.walls();
+        let is_drawn = |rect: Rect| {
+            figures
+                .iter()
+                .any(|figure| figure.rect.size == rect.size && figure.rect.pos.abs_diff_eq(rect.pos, 0.01))
+        };
+        // A shadow is drawn before the wall that casts it.
+        let walls = figures.iter().rev().filter(|figure| figure.rect.size == right.size);
+        let offset = walls.map(|figure| figure.rect.pos - right.pos).find(|&offset| {
+            offset.length() < WIDEST_SHAKE
+                && [top, bottom, self.setup.paddle].iter().all(|rect| is_drawn(rect.moved(offset)))
+        });
+        offset.unwrap_or_default()
     }
 
     /// The offset on which most landmarks agree. A backdrop may stand still while the walls shake.
