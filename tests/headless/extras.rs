@@ -126,9 +126,15 @@ fn each_fault_shows_through_the_extras_that_hide_it_best() {
 }
 
 #[test]
-#[ignore = "it takes some minutes. scripts/measure-checklist runs it"]
+#[ignore = "it takes ten minutes. scripts/measure-checklist runs it"]
 fn hundreds_of_combinations_keep_full_marks() {
-    all_get_full_marks((100..400).map(|seed| combination(seed, 3 + seed as usize % 12)).collect());
+    all_get_full_marks(
+        (100..400)
+            .chain(1000..1700)
+            .chain(2000..2400)
+            .map(|seed| combination(seed, 3 + seed as usize % 12))
+            .collect(),
+    );
 }
 
 #[test]

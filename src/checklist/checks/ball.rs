@@ -303,7 +303,9 @@ fn leaves_the_right_way(meeting: &Meeting, keeps_its_pace: bool, fastest: f32) -
     // With little open court around it, there is only time to tell its directions.
     let has_room = !meeting.is_disturbed_on_the_way();
     let seconds = if has_room { WINDOW } else { Trace::GLANCE };
-    let Some((before, after)) = meeting.velocities(seconds) else { return Ok(Evidence::None) };
+    // A ball that was held still just before, by a stop on another hit, came from no direction.
+    let velocities = meeting.velocities(seconds).filter(|(before, _)| before.length() > 1.0);
+    let Some((before, after)) = velocities else { return Ok(Evidence::None) };
     let noise = 2.0 * ROUNDING / seconds;
     let expected = before.reflect(meeting.surface.normal());
     let (forwards, speed) = (after * expected.signum(), expected.abs());

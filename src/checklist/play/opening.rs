@@ -86,6 +86,7 @@ pub fn find(player: &mut Player) -> Verdict<Opening> {
     let mut best = attempt(player, Vec::new(), LONGEST_WAIT, &Words::new())?;
     let mut screens = vec![best.screen.clone()];
     let title = best.screen.0.clone();
+    let (just_waiting, signs_without_a_key) = (best.opening.clone(), best.signs_of_play);
     let mut waiting: VecDeque<Vec<Press>> = next_presses(player, &best).into();
     for _ in 0..MOST_ATTEMPTS {
         let Some(presses) = waiting.pop_front().filter(|_| best.signs_of_play < ALL_SIGNS) else { break };
@@ -95,11 +96,13 @@ pub fn find(player: &mut Player) -> Verdict<Opening> {
             // A key that led somewhere is followed up before any other is tried.
             next_presses(player, &tried).into_iter().rev().for_each(|presses| waiting.push_front(presses));
         }
-        let changed_nothing = best.opening.ball_flies
-            && (&tried.screen, tried.signs_of_play) == (&best.screen, best.signs_of_play);
-        if tried.rank() > best.rank() && !changed_nothing {
+        if tried.rank() > best.rank() {
             best = tried;
         }
+    }
+    // A key that changed nothing is no part of the way in.
+    if just_waiting.ball_flies && best.screen == screens[0] && best.signs_of_play == signs_without_a_key {
+        return Ok(just_waiting);
     }
     if !best.opening.ball_flies && !best.opening.ends_at_once {
         best = without_a_flight(player, best, &title)?;

@@ -125,7 +125,10 @@ impl Shot {
             false => String::new(),
         };
         let detour = if self.detour > 0.0 { " The paddle was steered into its way." } else { "" };
-        format!("Sent the ball at {target}, from {} px away {frames}.{detour}{court}", self.gap)
+        format!(
+            "Sent the ball at {target}, from {} px away {frames}.{detour}{court}",
+            (self.gap * 10.0).round() / 10.0
+        )
     }
 
     pub fn setup(&self, habits: &Habits) -> Setup {
