@@ -156,10 +156,24 @@ pub fn no_overlap(player: &mut Player) -> Verdict {
         }
         meetings.extend(steady);
     }
+    meetings.extend(hits_under_a_fixed_step(player)?);
     meetings.iter().try_for_each(stays_outside)?;
     stays_out_of_the_corner(player)?;
     does_not_drag_the_paddle(player)?;
     hits::require_a_return(player)
+}
+
+/// With a fixed step, a long frame carries the ball no deeper into the paddle. Only a faster ball does.
+fn hits_under_a_fixed_step(player: &mut Player) -> Verdict<Vec<Meeting>> {
+    let slow_hit = hits::SLOW_HIT.take(player)?.meeting;
+    let mut meetings = Vec::new();
+    if slow_hit.is_some_and(|meeting| meeting.steps().any(|step| step == 0.0)) {
+        for gap in [20.0, 23.0] {
+            let meeting = Shot { speed: 700.0, gap, ..hits::SLOW_HIT }.take(player)?.meeting;
+            meetings.extend(meeting.filter(|meeting| meeting.ending == Ending::Bounced));
+        }
+    }
+    Ok(meetings)
 }
 
 fn stays_outside(meeting: &Meeting) -> Verdict {
