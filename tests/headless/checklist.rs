@@ -151,12 +151,17 @@ fn the_hint_follows_the_symptom() {
         ("dt.min(0.033)", "dt.max(0.033)"),
         ("+= self.direction *", "-= self.direction *"),
         ("is_down(Key::W) || keys.is_down(Key::Up)", "was_pressed(Key::W)"),
+        ("self.direction * self.setup", "self.direction / self.setup"),
+        ("self.velocity * dt", "self.velocity"),
+        ("self.ball.pos.y < low", "self.ball.pos.y > low"),
     ];
+    let named =
+        ["as_millis", "as_secs", "max", "y grows", "was_pressed", "creeps", "too fast", "wrong way round"];
     let first_hint = |slip: &(&str, &str)| {
         check(&solution(&[*slip])).first_to_fix().unwrap().failure.as_ref().unwrap().hint.clone()
     };
     let hints: Vec<String> = slips.par_iter().map(first_hint).collect();
-    for (hint, names) in hints.iter().zip(["as_millis", "as_secs", "max", "y grows", "was_pressed"]) {
+    for (hint, names) in hints.iter().zip(named) {
         assert!(hint.contains(names), "{hint}");
     }
     assert_eq!(hints.iter().collect::<std::collections::HashSet<_>>().len(), slips.len());

@@ -1,12 +1,12 @@
 //! The ball in flight and against the walls.
 
-use super::{ROUNDING, require_a_flight, require_no_leap};
+use super::{ROUNDING, WALLS_STEP, require_a_flight, require_no_leap};
 use crate::checklist::play::flight::{self, Comparison};
 use crate::checklist::play::meeting::{Ending, Meeting, NEAR, Surface, WINDOW};
 use crate::checklist::play::shot::{Landing, Shot};
 use crate::checklist::play::{Player, Trace, pair, rally};
 use crate::checklist::see::Sight;
-use crate::checklist::{Doubt, Finding, Verdict, blocked, holds};
+use crate::checklist::{Doubt, Failure, Finding, Verdict, blocked, holds};
 use glam::Vec2;
 use std::sync::Arc;
 
@@ -18,6 +18,18 @@ pub fn moves(player: &mut Player) -> Verdict {
     if player.habits.opening.ends_at_once {
         return blocked("The game has to keep running first.");
     }
+    if player.habits.is_tamed {
+        return is_far_too_fast(&flight::first(player)?);
+    }
+    match keeps_a_steady_pace(player) {
+        Err(Finding::Failed(failure)) => {
+            Err(thrown_at_a_wall(&flight::first(player)?).unwrap_or(*failure).into())
+        }
+        verdict => verdict,
+    }
+}
+
+fn keeps_a_steady_pace(player: &mut Player) -> Verdict {
     if !player.habits.opening.ball_flies {
         return never_flies(&flight::first(player)?);
     }
@@ -31,6 +43,39 @@ pub fn moves(player: &mut Player) -> Verdict {
     }
     moves_on_both_axes(player, &comparisons)?;
     is_as_fast_up_as_down(player)
+}
+
+fn is_far_too_fast(trace: &Arc<Trace>) -> Verdict {
+    let (Some((from, first)), Some((to, last))) = (trace.balls().next(), trace.balls().next_back()) else {
+        return blocked("No ball can be seen.");
+    };
+    let seconds = trace.sights[to].time - trace.sights[from].time;
+    let way = trace.setup.ball_velocity * seconds;
+    let expected = format!("In {seconds:.2} s it moves by {}.", pair(way));
+    let failure =
+        trace.failure(to, expected, format!("It moved by {}.", pair(last.center() - first.center())));
+    let hint = "That is far too fast. Velocity is in pixels a second, so multiply it by the dt that `update` is given.";
+    Err(failure.marking(first.moved(way)).hinting(hint).into())
+}
+
+/// The failure of a ball that is put against a wall as soon as it moves, if it is.
+fn thrown_at_a_wall(trace: &Arc<Trace>) -> Option<Failure> {
+    let start = trace.setup.ball;
+    for (frame, sight) in trace.sights.iter().enumerate().take(trace.start + 3) {
+        let Some(ball) = sight.ball else { continue };
+        for wall in Surface::WALLS {
+            let along_the_wall = (ball.center() - start.center()).dot(wall.normal().perp());
+            if wall.gap(&trace.setup, sight)?.abs() < ROUNDING && along_the_wall.abs() < NEAR {
+                let expected = format!("The ball flies on from {}.", pair(start.pos));
+                let saw =
+                    format!("In frame {frame} it was against the {}, at {}.", wall.name(), pair(ball.pos));
+                let hint = "It is put back against a wall that it has not reached. Is the test for that wall the wrong way round?";
+                let failure = trace.failure(frame, expected, saw).marking(start).hinting(hint);
+                return Some(Failure { step: Some(WALLS_STEP), ..failure });
+            }
+        }
+    }
+    None
 }
 
 fn never_flies(trace: &Arc<Trace>) -> Verdict {
@@ -183,6 +228,14 @@ pub fn wall_bounce(player: &mut Player) -> Verdict {
         return blocked("The ball could not be got to the top wall or the bottom one.");
     }
     Ok(())
+}
+
+/// Whether `wall-bounce` has already charged for this wall.
+pub fn fails_to_bounce(player: &mut Player, wall: Surface) -> Verdict<bool> {
+    match bounces_off(player, wall) {
+        Err(Finding::Failed(_)) => Ok(true),
+        verdict => holds(verdict).map(|_| false),
+    }
 }
 
 fn bounces_off(player: &mut Player, wall: Surface) -> Verdict<Evidence> {

@@ -62,8 +62,8 @@ fn in_rallies(player: &mut Player) -> Verdict<Vec<Meeting>> {
     Ok(rallies.iter().flat_map(|trace| meeting::meetings(trace, Surface::Paddle)).collect())
 }
 
-/// A paddle that returns nothing has not let a miss go by.
-pub fn require_a_return(player: &mut Player) -> Verdict {
+/// A paddle that notices nothing has not let a miss go by.
+pub fn require_a_hit_to_count(player: &mut Player) -> Verdict {
     let is_a_return = |meeting: &Meeting| {
         let is_put_back = meeting.ending == Ending::Leapt && meeting.gap > -CLEAR;
         is_clear_hit(meeting) && (is_put_back || matches!(meeting.ending, Ending::Bounced | Ending::Shivered))
@@ -73,10 +73,18 @@ pub fn require_a_return(player: &mut Player) -> Verdict {
             return Ok(());
         }
     }
-    if in_rallies(player)?.iter().any(is_a_return) {
+    if in_rallies(player)?.iter().any(is_a_return) || holds_up_hits_only(player)? {
         return Ok(());
     }
     blocked("The paddle must return a ball first: see `paddle-bounce`.")
+}
+
+/// Whether a hit is kept at the paddle's face, while a miss gets past it. `paddle-bounce` charges for the rest.
+fn holds_up_hits_only(player: &mut Player) -> Verdict<bool> {
+    let hit = SLOW_HIT.take(player)?.meeting.filter(is_clear_hit);
+    let is_held_up = |hit: Meeting| matches!(hit.ending, Ending::Clung | Ending::Stopped) && hit.gap > -CLEAR;
+    let miss = Shot { offset: 220.0, ..Shot::AT_PADDLE }.take(player)?.meeting.filter(is_clear_miss);
+    Ok(hit.is_some_and(is_held_up) && miss.is_some_and(|miss| miss.gap < -2.0 * CLEAR))
 }
 
 pub fn paddle_bounce(player: &mut Player) -> Verdict {
@@ -90,20 +98,24 @@ pub fn paddle_bounce(player: &mut Player) -> Verdict {
         on_other_court: true,
         ..Shot::AT_PADDLE
     };
-    let mut returns = 0;
+    let (mut returns, mut disturbed) = (0, Vec::new());
     for shot in [SLOW_HIT].into_iter().chain(fast).chain([other_sizes, steered]) {
         let landing = shot.take(player)?;
         match &landing.meeting {
-            Some(meeting)
-                if is_clear_hit(meeting)
-                    && !(meeting.is_disturbed() && meeting.ending != Ending::WentThrough) =>
-            {
+            Some(meeting) if !is_clear_hit(meeting) => {}
+            Some(meeting) if meeting.is_disturbed() && meeting.ending != Ending::WentThrough => {
+                disturbed.push(meeting.clone());
+            }
+            Some(meeting) => {
                 is_returned(meeting)?;
                 returns += 1;
             }
-            Some(_) => {}
             None => never_arrives(&landing.trace)?,
         }
+    }
+    // Something was in the way every time, but that it should go wrong every time is no accident.
+    if returns == 0 && disturbed.len() > 2 && disturbed.iter().all(|meeting| is_returned(meeting).is_err()) {
+        return is_returned(&disturbed[0]);
     }
 
     if player.habits.own_serve.is_some() && player.habits.draws_other_courts {
@@ -255,14 +267,14 @@ pub fn paddle_miss(player: &mut Player) -> Verdict {
     if misses == 0 {
         return blocked("The ball could not be got past the paddle.");
     }
-    require_a_return(player)
+    require_a_hit_to_count(player)
 }
 
 pub fn no_late_save(player: &mut Player) -> Verdict {
     require_a_flight(player)?;
     for offset in [95.0, -95.0, 130.0] {
         if gets_level_from_behind(player, offset)? {
-            return require_a_return(player);
+            return require_a_hit_to_count(player);
         }
     }
     blocked("The paddle could not be got level with a ball that had passed it.")

@@ -21,6 +21,8 @@ use anyhow::{Context, Result};
 
 /// How far off a position may be, in pixels. A game may round what it draws.
 const ROUNDING: f32 = 1.05;
+/// The step of the lab that deals with the walls.
+const WALLS_STEP: usize = 6;
 
 /// A ball that stands still proves nothing about bouncing.
 fn require_a_flight(player: &Player) -> Verdict {

@@ -88,6 +88,8 @@ fn steers(player: &mut Player, key: Key, sign: f32) -> Verdict {
             return Ok(());
         } else if moved < -ROUNDING || at_the_press < -ROUNDING {
             "It goes the other way. y grows downwards, so up is negative."
+        } else if moved > 0.0 && !Steering::dies_away(&trace) {
+            "It only creeps. Each frame's step is the direction times the speed times dt."
         } else if at_the_press > 0.0 {
             "It moves only in the frame of the press. That is `was_pressed`; `is_down` stays true while a key is held."
         } else {

@@ -1,6 +1,6 @@
 //! A ball that gets inside a wall or the paddle: is it drawn there, and does it get out?
 
-use super::{ROUNDING, ball, hits, require_a_flight};
+use super::{ROUNDING, WALLS_STEP, ball, hits, require_a_flight};
 use crate::checklist::play::meeting::{self, CLEAR, Ending, Meeting, Surface, TOUCHING};
 use crate::checklist::play::shot::{self, Shot};
 use crate::checklist::play::{Player, rally};
@@ -12,8 +12,6 @@ const SHORT_DT: f32 = 0.006;
 const LONGER_DT: f32 = 0.009;
 /// In pixels.
 const SHORT_STEP: f32 = 5.0;
-/// The step of the lab that deals with the walls.
-const WALLS_STEP: usize = 6;
 
 /// Long frames that end deep in a surface, followed by short ones.
 fn deep_hits(player: &mut Player, at: Surface) -> Verdict<Vec<Meeting>> {
@@ -51,32 +49,34 @@ fn steady_hits(player: &mut Player, at: Surface) -> Verdict<Vec<Meeting>> {
 
 pub fn never_stuck(player: &mut Player) -> Verdict {
     require_a_flight(player)?;
-    let mut cleared = Vec::new();
+    let (mut judged, mut cleared) = (Vec::new(), Vec::new());
     for surface in Surface::ALL {
         let meetings = deep_hits(player, surface)?;
+        if meetings.iter().any(|meeting| meeting.ending == Ending::Bounced) {
+            cleared.push(surface);
+        }
+        // A wall that goes wrong even at a steady dt has been paid for.
+        if surface != Surface::Paddle && ball::fails_to_bounce(player, surface)? {
+            continue;
+        }
+        judged.push(surface);
         let steady_hits = steady_hits(player, surface)?;
-        // A ball that slides along a wall even at a steady dt does not bounce at all, and has paid for that.
-        let clings_anyway =
-            surface == Surface::Paddle || steady_hits.iter().any(|meeting| meeting.ending == Ending::Clung);
         // Nothing else could hold a ball that deep, so what looks like an obstacle then is its own trail.
         let is_deep = |meeting: &Meeting| meeting.ending == Ending::Shivered && meeting.gap < -CLEAR;
         for meeting in meetings.iter().filter(|meeting| !meeting.is_disturbed() || is_deep(meeting)) {
-            gets_clear(meeting, clings_anyway)?;
-        }
-        if meetings.iter().any(|meeting| meeting.ending == Ending::Bounced) {
-            cleared.push(surface);
+            gets_clear(meeting, surface == Surface::Paddle)?;
         }
         let is_left_inside = |meeting: &Meeting| meeting.ending == Ending::Bounced && meeting.gap < -TOUCHING;
         if meetings.iter().chain(&steady_hits).any(is_left_inside) {
             gets_out_from_inside(player, surface)?;
         }
     }
-    rally::judge(player, &Surface::ALL, |meeting| gets_clear(meeting, true))?;
+    rally::judge(player, &judged, |meeting| gets_clear(meeting, true))?;
     if cleared.iter().all(|&surface| surface == Surface::Paddle) {
         return blocked("The ball must bounce off a wall first.");
     }
     if !cleared.contains(&Surface::Paddle) {
-        hits::require_a_return(player)?;
+        hits::require_a_hit_to_count(player)?;
     }
     Ok(())
 }
@@ -160,7 +160,7 @@ pub fn no_overlap(player: &mut Player) -> Verdict {
     meetings.iter().try_for_each(stays_outside)?;
     stays_out_of_the_corner(player)?;
     does_not_drag_the_paddle(player)?;
-    hits::require_a_return(player)
+    hits::require_a_hit_to_count(player)
 }
 
 /// With a fixed step, a long frame carries the ball no deeper into the paddle. Only a faster ball does.

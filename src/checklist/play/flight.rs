@@ -10,7 +10,7 @@ use std::sync::Arc;
 /// The velocities that `Setup` asks for. The first is the lab's.
 const SERVES: [Vec2; 2] = [Vec2::new(300.0, -235.0), Vec2::new(-420.0, 180.0)];
 /// A flight is measured between these seconds. The wait lets a countdown or a fixed step finish.
-const FROM: f32 = 0.1;
+pub const FROM: f32 = 0.1;
 const UNTIL: f32 = 0.55;
 const SHORT_DT: f32 = 0.003;
 /// A ball has taken its velocity from `Setup` if it is within this share of it.
@@ -37,9 +37,10 @@ impl Comparison {
 }
 
 pub fn fly(player: &mut Player, ball_velocity: Vec2, dt: f32) -> Verdict<Arc<Trace>> {
-    let story =
-        format!("Let the ball fly at dt {dt}, with a velocity of {} px/s in Setup.", pair(ball_velocity));
-    player.play(&story, Setup { ball_velocity, ..Setup::default() }, |run| {
+    let setup = Setup { ball_velocity, ..Setup::default() };
+    let given = pair(player.tamed(setup.clone()).ball_velocity);
+    let story = format!("Let the ball fly at dt {dt}, with a velocity of {given} px/s in Setup.");
+    player.play(&story, setup, |run| {
         run.dt = dt;
         run.pass(FROM, Keys::NONE);
         run.pass(UNTIL - FROM, Keys::NONE);

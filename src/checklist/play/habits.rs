@@ -22,6 +22,8 @@ pub struct Habits {
     pub places_the_ball: bool,
     /// The velocity that it serves with on the lab's court, if it does not take that from `Setup`.
     pub own_serve: Option<Vec2>,
+    /// Whether its ball leaves out dt, and is given a far smaller velocity for that.
+    pub is_tamed: bool,
     pub has_opponent: bool,
     pub steering: Steering,
     hush: Hush,

@@ -16,6 +16,7 @@ mod steadying;
 mod steering;
 mod subject;
 pub mod survey;
+mod taming;
 mod trace;
 
 pub use film::Film;
@@ -71,6 +72,7 @@ impl Player {
             clock_is_broken: false,
         };
         player.habits.opening = opening::find(&mut player)?;
+        taming::learn(&mut player)?;
         habits::learn(&mut player)?;
         Ok(player)
     }
@@ -78,6 +80,7 @@ impl Player {
     /// Starts a game, gets into play, and does what `script` says. The same story is played only once.
     pub fn play(&mut self, story: &str, setup: Setup, script: impl Fn(&mut Run)) -> Verdict<Arc<Trace>> {
         let story = format!("{}{story}", self.habits.opening.story);
+        let setup = self.tamed(setup);
         let known = self.rehearsed.iter().find(|trace| trace.story == story && trace.setup == setup);
         let trace = match known {
             Some(trace) => trace.clone(),
@@ -98,7 +101,7 @@ impl Player {
         setup: Setup,
         script: impl FnMut(&mut Run) -> T,
     ) -> Verdict<(Arc<Trace>, T)> {
-        self.watch_as(&format!("{}{story}", self.habits.opening.story), setup, script)
+        self.watch_as(&format!("{}{story}", self.habits.opening.story), self.tamed(setup), script)
     }
 
     fn watch_as<T>(
