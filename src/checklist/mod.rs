@@ -47,7 +47,7 @@ impl<'a> Checker<'a> {
             Ok(program) => Self {
                 source: Some(source),
                 warnings: program.warnings.clone(),
-                ..Self::of(Subject::Student(Arc::new(Spares::of(Arc::new(program)))))
+                ..Self::of(Subject::Student(Arc::new(Spares::of(Arc::new(program))?)))
             },
             Err(failure) => {
                 let empty = source.files.values().all(|text| text.trim().is_empty());

@@ -10,7 +10,8 @@ use anyhow::{Context, anyhow};
 use std::collections::VecDeque;
 use std::fmt;
 use std::io::{self, BufReader, Read, Write};
-use std::process::{ChildStderr, ChildStdout, Stdio};
+use std::path::Path;
+use std::process::{ChildStderr, ChildStdout, Command, Stdio};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::time::Duration;
@@ -81,7 +82,7 @@ pub struct GameProcess {
     // The child must be gone before its folder is removed, so it is dropped first.
     child: Guarded,
     _lent: Option<LentProject>,
-    _scratch: TempDir,
+    _scratch: Option<TempDir>,
     program: Arc<Program>,
     replies: Receiver<Replies>,
     unread: Replies,
@@ -103,25 +104,33 @@ impl GameProcess {
             Some(_) if live => {}
             _ => private_copy::restore(&program.home(), &program.source.data, program.sandbox)?,
         }
-        let mut process = Self::spawn(program, seed, reach, lent)?;
+        let scratch = program.sandbox.scratch()?;
+        let mut process = Self::spawn(program, &mut Self::command(program, seed, reach, scratch.path())?)?;
+        (process._lent, process._scratch) = (lent, Some(scratch));
         process.renew_patience(patience);
         Ok(process)
     }
 
-    /// Starts the program in its folder as that is, and waits until it is ready for a request.
-    pub(super) fn spawn(
-        program: &Arc<Program>,
+    /// What starts the program, with `scratch` for its temporary files. It may be used again and again.
+    pub(super) fn command(
+        program: &Program,
         seed: u64,
         mut reach: Reach,
-        lent: Option<LentProject>,
-    ) -> anyhow::Result<Self> {
-        let (scratch, executable) = (program.sandbox.scratch()?, program.executable());
-        let live = program.purpose == Purpose::Play;
+        scratch: &Path,
+    ) -> anyhow::Result<Command> {
+        let executable = program.executable();
         reach.readable.extend(program.library_folders.iter().cloned().chain([executable.clone()]));
         reach.writable.push(program.home());
-        let mut command = program.sandbox.command(Job::Game, &executable, scratch.path(), &reach)?;
+        let mut command = program.sandbox.command(Job::Game, &executable, scratch, &reach)?;
         command.current_dir(program.working_folder()).env("CARGO_MANIFEST_DIR", program.working_folder());
-        command.arg(if live { child::REAL_CLOCK } else { child::SIMULATED_CLOCK }).arg(seed.to_string());
+        let clock = if program.purpose == Purpose::Play { child::REAL_CLOCK } else { child::SIMULATED_CLOCK };
+        command.arg(clock).arg(seed.to_string());
+        Ok(command)
+    }
+
+    /// Starts the program in its folder as that is, and waits until it is ready for a request.
+    pub(super) fn spawn(program: &Arc<Program>, command: &mut Command) -> anyhow::Result<Self> {
+        let live = program.purpose == Purpose::Play;
         let started = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
         let mut child = Guarded(started.context("cannot start the game")?);
 
@@ -138,8 +147,8 @@ impl GameProcess {
         let program = program.clone();
         let mut process = Self {
             child,
-            _lent: lent,
-            _scratch: scratch,
+            _lent: None,
+            _scratch: None,
             program,
             replies,
             unread: Replies::new(),
