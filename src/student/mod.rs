@@ -15,6 +15,7 @@ mod private_copy;
 mod process;
 mod project;
 mod remote;
+mod replies;
 pub mod sandbox;
 mod spares;
 pub mod starter;

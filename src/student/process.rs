@@ -2,6 +2,7 @@
 
 use super::child::wire::{self, Method, Reply, Request};
 use super::project::LentProject;
+use super::replies::Replies;
 use super::submission::Data;
 use super::{Program, Purpose, child, private_copy};
 use crate::student::sandbox::{Guarded, Job, Limits, Overrun, Reach, TICK, Watchdog};
@@ -9,11 +10,11 @@ use crate::support::text;
 use anyhow::{Context, anyhow};
 use std::collections::VecDeque;
 use std::fmt;
-use std::io::{self, BufReader, Read, Write};
+use std::io::{self, Read, Write};
 use std::path::Path;
-use std::process::{ChildStderr, ChildStdout, Command, Stdio};
+use std::process::{ChildStderr, Command, Stdio};
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
+use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 use tempfile::TempDir;
 
@@ -54,24 +55,6 @@ impl fmt::Display for Fault {
     }
 }
 
-type Replies = VecDeque<io::Result<Reply>>;
-
-/// Passes replies on in batches, because waking another thread for each is slow. A batch ends when no more have
-/// come, or with a picture, which may be large.
-fn read_replies(pipe: ChildStdout, sender: &SyncSender<Replies>) {
-    const MOST_AT_ONCE: usize = 8;
-    let (mut pipe, mut batch) = (BufReader::new(pipe), Replies::new());
-    loop {
-        let reply = wire::receive(&mut pipe);
-        let (has_ended, is_small) = (reply.is_err(), matches!(reply, Ok(Reply::Done | Reply::Timed(_))));
-        batch.push_back(reply);
-        let is_complete = !is_small || pipe.buffer().is_empty() || batch.len() == MOST_AT_ONCE;
-        if is_complete && sender.send(std::mem::take(&mut batch)).is_err() || has_ended {
-            break;
-        }
-    }
-}
-
 #[derive(Default)]
 struct Log {
     tail: String,
@@ -84,8 +67,7 @@ pub struct GameProcess {
     _lent: Option<LentProject>,
     _scratch: Option<TempDir>,
     program: Arc<Program>,
-    replies: Receiver<Replies>,
-    unread: Replies,
+    replies: Replies,
     log_ending: Receiver<Log>,
     log: Log,
     watchdog: Watchdog,
@@ -134,9 +116,7 @@ impl GameProcess {
         let started = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
         let mut child = Guarded(started.context("cannot start the game")?);
 
-        let pipe = child.0.stdout.take().context("the game has no output")?;
-        let (sender, replies) = mpsc::sync_channel(8);
-        std::thread::spawn(move || read_replies(pipe, &sender));
+        let replies = Replies::new(child.0.stdout.take().context("the game has no output")?);
         let pipe = child.0.stderr.take().context("the game has no log")?;
         let echo = live.then_some(if program.sandbox.is_guarded() { Echo::AsText } else { Echo::AsItIs });
         let (sender, log_ending) = mpsc::channel();
@@ -151,7 +131,6 @@ impl GameProcess {
             _scratch: None,
             program,
             replies,
-            unread: Replies::new(),
             log_ending,
             log: Log::default(),
             watchdog,
@@ -205,23 +184,16 @@ impl GameProcess {
             if let Some(overrun) = self.watchdog.look()? {
                 return Err(self.overran(method, overrun));
             }
-            return match self.receive(TICK) {
-                Err(RecvTimeoutError::Timeout) => continue,
-                Ok(Ok(Reply::Broke { what, place })) => Err(Stop::Fault(self.fault(method, &what, &place))),
-                Ok(Ok(reply)) => Ok(reply),
-                Ok(Err(error)) if error.kind() == io::ErrorKind::InvalidData => {
+            return match self.replies.next(TICK) {
+                Ok(None) => continue,
+                Ok(Some(Reply::Broke { what, place })) => Err(Stop::Fault(self.fault(method, &what, &place))),
+                Ok(Some(reply)) => Ok(reply),
+                Err(error) if error.kind() == io::ErrorKind::InvalidData => {
                     Err(Stop::Fault(self.fault(method, GARBLED, "")))
                 }
-                Ok(Err(_)) | Err(RecvTimeoutError::Disconnected) => Err(self.died(method)),
+                Err(_) => Err(self.died(method)),
             };
         }
-    }
-
-    fn receive(&mut self, timeout: Duration) -> Result<io::Result<Reply>, RecvTimeoutError> {
-        if self.unread.is_empty() {
-            self.unread = self.replies.recv_timeout(timeout)?;
-        }
-        self.unread.pop_front().ok_or(RecvTimeoutError::Timeout)
     }
 
     fn overran(&mut self, method: Method, overrun: Overrun) -> Stop {
@@ -247,8 +219,8 @@ impl GameProcess {
         unsafe {
             libc::kill(self.child.0.id() as libc::pid_t, libc::SIGALRM)
         };
-        match self.receive(Duration::from_secs(2)) {
-            Ok(Ok(Reply::Broke { place, .. })) => Some(self.empty_loop_after(&place).unwrap_or(place)),
+        match self.replies.next(Duration::from_secs(2)) {
+            Ok(Some(Reply::Broke { place, .. })) => Some(self.empty_loop_after(&place).unwrap_or(place)),
             _ => None,
         }
     }

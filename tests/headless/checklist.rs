@@ -202,3 +202,24 @@ fn a_fault_that_only_a_rally_finds_is_cut_down_to_a_short_replay() {
     let fault = report.get("paddle-bounce").unwrap().fault_frame().unwrap();
     assert!(fault.trace.script.len() <= 20, "{}", fault.trace.story);
 }
+
+#[test]
+fn no_scenario_sees_the_temporary_files_of_another() {
+    let leaves_a_file = r#"std::fs::File::create_new(std::env::temp_dir().join("left")).unwrap(); Self {"#;
+    let game = solution(&[("-> Self {\n        Self {", &format!("-> Self {{ {leaves_a_file}"))]);
+    assert_eq!(complaints(&check(&game)), "");
+}
+
+#[cfg(unix)]
+#[test]
+fn half_a_reply_is_not_waited_for_without_end() {
+    let half_a_reply = "let mut pipe: std::fs::File = unsafe { std::os::fd::FromRawFd::from_raw_fd(4) };
+                        std::io::Write::write_all(&mut pipe, &[9, 0, 0, 0, 1]).unwrap();
+                        loop {}";
+    let report = check(&solution(&[(
+        "self.running = false; }\n        self.direction",
+        &format!("{half_a_reply} }} self.direction"),
+    )]));
+    let quits = report.get("quits").unwrap();
+    assert!(quits.message.contains("`process_input` never returned"), "{}", quits.message);
+}

@@ -106,6 +106,13 @@ pub fn encode(message: &impl Message) -> Vec<u8> {
     whole.0
 }
 
+/// Whether [`receive`] needs no more than these bytes, to read a message or to refuse it.
+pub fn can_be_received(bytes: &[u8]) -> bool {
+    let Some((length, body)) = bytes.split_first_chunk() else { return false };
+    let length = u32::from_le_bytes(*length) as usize;
+    length <= body.len() || length > MAX_BYTES
+}
+
 pub fn receive<T: Message>(source: &mut impl Read) -> io::Result<T> {
     let mut length = [0; 4];
     source.read_exact(&mut length)?;
