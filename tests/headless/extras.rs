@@ -141,5 +141,5 @@ fn hundreds_of_combinations_keep_full_marks() {
 #[ignore = "it takes half an hour. scripts/measure-checklist runs it"]
 fn each_fault_shows_through_each_extra() {
     let tried = no_fault_is_hidden(|_, _| EXTRAS.iter().map(|extra| vec![extra]).collect());
-    println!("{tried} pairs of a fault and an extra are judged as the fault alone is");
+    println!("{tried} pairs of a fault and an extra fail the fault's own check");
 }
