@@ -3,7 +3,7 @@
 use crate::common::manual::files_under;
 use crate::common::{REPO, edit};
 use crate::solutions::extras::{EXTRAS, Extra, combination, names, on_top};
-use crate::solutions::{check, complaints, faulty, solution};
+use crate::solutions::{RETURN, check, complaints, faulty, solution};
 use pong_lab::checklist::{Report, Status};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
@@ -123,6 +123,14 @@ fn each_fault_shows_through_the_extras_that_hide_it_best() {
         EXTRAS.iter().filter(is_listed).map(|extra| vec![extra]).collect()
     });
     assert_eq!(tried, pairs.len(), "a line names no fault or no extra");
+}
+
+#[test]
+fn a_fault_that_shows_only_among_obstacles_needs_a_look() {
+    let chips = EXTRAS.iter().find(|extra| extra.name == "large chips on each hit").unwrap();
+    let game = solution(&[(RETURN, "self.velocity.y = -self.velocity.y;")]);
+    let report = check(&on_top(&game, &[chips]));
+    assert!(fails(&report, "paddle-bounce") && report.needs_look, "{}", complaints(&report));
 }
 
 #[test]

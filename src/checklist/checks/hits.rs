@@ -4,7 +4,7 @@ use super::{ROUNDING, require_a_flight, require_no_leap};
 use crate::checklist::play::meeting::{self, CLEAR, Ending, Meeting, NEAR, Surface};
 use crate::checklist::play::shot::{LONGEST_STEP, Shot};
 use crate::checklist::play::{Player, Trace, rally};
-use crate::checklist::{Verdict, blocked};
+use crate::checklist::{Doubt, Finding, Verdict, blocked};
 use crate::lab::{Keys, Rect, Setup};
 use glam::Vec2;
 use std::sync::Arc;
@@ -14,6 +14,8 @@ const CLEAR_HIT: f32 = 18.0;
 const CLEAR_MISS: f32 = 15.0;
 /// A ball that turns this near to the left edge has met a fourth wall, and `loss` deals with that.
 const LEFT_EDGE: f32 = 6.0;
+/// A shot that may go wrong by chance has to do so this often before it counts.
+const FEWEST_FAILURES: usize = 3;
 
 /// Its steps are so short that it shows exactly where the ball turns.
 pub const SLOW_HIT: Shot = Shot { dt: 0.005, gap: 12.7, ..Shot::AT_PADDLE };
@@ -114,8 +116,12 @@ pub fn paddle_bounce(player: &mut Player) -> Verdict {
         }
     }
     // Something was in the way every time, but that it should go wrong every time is no accident.
-    if returns == 0 && disturbed.len() > 2 && disturbed.iter().all(|meeting| is_returned(meeting).is_err()) {
-        return is_returned(&disturbed[0]);
+    if returns == 0
+        && disturbed.len() >= FEWEST_FAILURES
+        && disturbed.iter().all(|meeting| is_returned(meeting).is_err())
+        && let Err(Finding::Failed(failure)) = is_returned(&disturbed[0])
+    {
+        return Err(failure.doubting(Doubt::NoEvidence).into());
     }
 
     if player.habits.own_serve.is_some() && player.habits.draws_other_courts {
@@ -202,7 +208,6 @@ fn returns_a_clip(player: &mut Player, end: f32) -> Verdict<bool> {
     /// The ball's middle is past the paddle's end, and only this many pixels of it touch.
     const CLIP: f32 = 4.0;
     const TRIES: u8 = 8;
-    const FEWEST_FAILURES: usize = 3;
     let Setup { paddle, ball, .. } = Setup::default();
     let offset = end * ((paddle.size.y + ball.size.y) / 2.0 - CLIP);
     let usual_depth = SLOW_HIT.take(player)?.meeting.map_or(0.0, |meeting| meeting.gap.min(0.0));
