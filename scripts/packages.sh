@@ -16,6 +16,8 @@ screen|Xvfb|xvfb|xorg-x11-server-Xvfb|xorg-server-xvfb|a screen that needs no mo
 screen|xauth|xauth|xorg-x11-xauth|xorg-xauth|xvfb-run needs it
 screen|xdotool|xdotool|xdotool|xdotool|real key presses
 test|openbox|openbox|openbox|openbox|a window manager, for focus and fullscreen
+test|wmctrl|wmctrl|wmctrl|wmctrl|it closes a window as its button does
+test|unshare|util-linux|util-linux|util-linux|a small disk that a test can fill
 test|chromium chromium-browser google-chrome|chromium|chromium|chromium|it opens the reports
 test|git|git|git|git|`pong new` starts a repository
 debugger|gdb|gdb|gdb|gdb|it stops a program at a breakpoint

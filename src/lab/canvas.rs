@@ -166,7 +166,7 @@ impl Canvas {
         }
     }
 
-    /// Starts a WAV or OGG file from `assets/` with this frame.
+    /// Starts a WAV, OGG or MP3 file from `assets/` with this frame.
     pub fn play(&mut self, name: &str) {
         self.audio.files.push(name.to_owned());
     }
@@ -176,8 +176,8 @@ impl Canvas {
         self.audio.semitones = semitones;
     }
 
-    /// Loops a WAV or OGG file from `assets/` for as long as every frame asks for it. In a frame that
-    /// does not, the music pauses.
+    /// Loops a WAV, OGG or MP3 file from `assets/` for as long as every frame asks for it. In a frame
+    /// that does not, the music pauses.
     pub fn music(&mut self, name: &str) {
         self.audio.music = Some(name.to_owned());
     }

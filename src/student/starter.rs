@@ -24,6 +24,7 @@ const WINDOW: &[(&str, &str)] = &[
     ("src/window/assets.rs", include_str!("../engine/window/shared/assets.rs")),
     ("src/window/decode.rs", include_str!("../engine/window/shared/decode.rs")),
     ("src/window/fonts.rs", include_str!("../engine/window/shared/fonts.rs")),
+    ("src/window/format.rs", include_str!("../engine/window/shared/format.rs")),
     ("src/window/gamepad.rs", include_str!("../engine/window/shared/gamepad.rs")),
     ("src/window/keyboard.rs", include_str!("../engine/window/shared/keyboard.rs")),
     ("src/window/mod.rs", include_str!("../engine/window/shared/mod.rs")),

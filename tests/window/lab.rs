@@ -122,7 +122,12 @@ fn losing_focus_pauses_minimising_causes_no_jump_and_the_close_button_quits() {
     std::thread::sleep(std::time::Duration::from_secs(1));
     desktop.window("windowactivate --sync").until("it is paused", |screen| screen.has(ui::AMBER));
     assert!(desktop.frames(3).log().iter().all(|frame| frame[1] <= 33.001));
-    desktop.xdotool("key alt+F4").ended().expect(0, &["The rally lasted"]);
+    // This is what the close button does. Alt-F4 would race with openbox, which lets go of its shortcuts
+    // for a moment when xdotool's keyboard sends its first key.
+    let closed =
+        desktop.tool("wmctrl").args(["-c", "Pong Lab"]).status().expect("scripts/test installs wmctrl");
+    assert!(closed.success());
+    desktop.ended().expect(0, &["The rally lasted"]);
 }
 
 #[test]

@@ -8,3 +8,4 @@ mod lab;
 mod manual;
 mod others;
 mod own_program;
+mod sounds;

@@ -16,7 +16,8 @@ fn each_timing_scene_opens_and_answers_its_keys() {
     const TITLE: [usize; 4] = [0, 0, 400, 42];
     const STAGE: [usize; 4] = [16, 96, 992, 540];
     let mut desktop = Desktop::new();
-    for lesson in &LESSONS {
+    // The second is the keypad's 1.
+    for (lesson, one) in LESSONS.iter().zip(["1", "KP_End"].iter().cycle()) {
         desktop.start(&["timing", lesson.name, "--no-vsync"]);
         let moving =
             |screen: &Screenshot| [ui::INK, ui::SKY, ui::AMBER].map(|color| screen.pixels(STAGE, rgb(color)));
@@ -24,7 +25,7 @@ fn each_timing_scene_opens_and_answers_its_keys() {
             (desktop.screenshot().pixels(TITLE, rgb(ui::INK)), moving(&desktop.screenshot()));
         assert!(title.len() > 100);
         desktop.tap("d").until("the scene moves", |screen| moving(screen) != stage);
-        desktop.tap("1");
+        desktop.tap(one);
         eventually("the cap is 15", || {
             desktop.log().last().filter(|frame| (66.0..67.5).contains(&frame[0])).map(drop)
         });

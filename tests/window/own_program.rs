@@ -1,7 +1,7 @@
 //! A student's game with images, sounds and the mouse: under `pong`, and as a program of their own.
 
 use crate::common::{MODEL, Ran, cache, edit, eventually};
-use crate::desktop::{Area, Desktop, Screenshot};
+use crate::desktop::{Area, Desktop, Screenshot, WHITE};
 use pong_lab::lab::Color;
 use std::fs;
 use std::process::Command;
@@ -21,7 +21,7 @@ impl Playable for Game {
     fn delta_time(&mut self, clock: &Clock) -> f32 { clock.sleep(std::time::Duration::from_millis(30)); 0.03 }
     fn process_input(&mut self, keys: &Keys) {
         if keys.was_pressed(Key::MouseLeft) { self.clicks.push(keys.mouse()); }
-        for key in keys.iter().filter(|&key| keys.was_pressed(key)) { std::fs::write("key.txt", key.name()).unwrap(); }
+        for key in keys.iter().filter(|&key| keys.was_pressed(key)) { std::fs::write("save.txt", key.name()).unwrap(); }
         self.running = !keys.is_down(Key::Q);
     }
     fn update(&mut self, _: f32) {}
@@ -30,7 +30,9 @@ impl Playable for Game {
         canvas.circle(Vec2::new(100.0, 100.0), 50.0, Color::RED);
         canvas.line(Vec2::new(200.0, 400.0), Vec2::new(300.0, 400.0), 10.0, Color::RED);
         canvas.image("paddle.png", Rect::xywh(585.0, 400.0, 30.0, 200.0), std::f32::consts::FRAC_PI_2, Color::GREEN);
-        canvas.text("Gallery", Vec2::new(700.0, 600.0), 40.0, Color::WHITE);
+        canvas.rect(Rect::xywh(400.0, 50.0, 100.0, 100.0), Color::WHITE);
+        canvas.image("rim.png", Rect::xywh(400.0, 50.0, 100.0, 100.0), 0.0, Color::WHITE);
+        canvas.text("Gallery é日", Vec2::new(700.0, 600.0), 40.0, Color::WHITE);
         for name in ["missing.png", "hit.wav", "huge.png", "../Cargo.toml"] {
             canvas.image(name, Rect::xywh(50.0, 600.0, 40.0, 40.0), 0.0, Color::WHITE);
         }
@@ -43,10 +45,10 @@ impl Playable for Game {
 
 const COMPLAINTS: [&str; 7] = [
     "assets/missing.png: there is no such file",
-    "assets/hit.wav: it is damaged, or not a PNG",
+    "assets/hit.wav: its format is WAV. Save it as PNG",
     "assets/huge.png: it is 4097 x 1 pixels",
     "assets/../Cargo.toml: a name must stay inside",
-    "assets/ball.png: it is damaged, or not a WAV or OGG",
+    "assets/ball.png: its format is PNG. Save it as WAV",
     "assets/cut.ogg: it is damaged",
     "assets/long.wav: it lasts more than 60 s",
 ];
@@ -59,14 +61,14 @@ fn gallery(desktop: &Desktop) {
     desk.write("assets/cut.ogg", &fs::read(desk.path("assets/theme.ogg")).unwrap()[..1000]);
     let huge = png::Encoder::new(fs::File::create(desk.path("assets/huge.png")).unwrap(), 4097, 1);
     huge.write_header().unwrap().write_image_data(&[0; 4097]).unwrap();
-    let format = hound::WavSpec {
-        channels: 1,
-        sample_rate: 8000,
-        bits_per_sample: 8,
-        sample_format: hound::SampleFormat::Int,
-    };
-    let mut long = hound::WavWriter::create(desk.path("assets/long.wav"), format).unwrap();
-    (0..61 * 8000).for_each(|_| long.write_sample(0).unwrap());
+    // The header of this WAV file says that its length is unknown.
+    let header = b"RIFF\xff\xff\xff\xffWAVEfmt \x10\0\0\0\x01\0\x01\0\x40\x1f\0\0\x40\x1f\0\0\x01\0\x08\0data\xff\xff\xff\xff";
+    desk.write("assets/long.wav", [&header[..], &[128; 61 * 8000]].concat());
+    // A white square, in a border that is black and invisible.
+    let mut sprite = png::Encoder::new(fs::File::create(desk.path("assets/rim.png")).unwrap(), 4, 4);
+    sprite.set_color(png::ColorType::Rgba);
+    let pixels = (0..16).flat_map(|index| if [5, 6, 9, 10].contains(&index) { [255; 4] } else { [0; 4] });
+    sprite.write_header().unwrap().write_image_data(&pixels.collect::<Vec<u8>>()).unwrap();
 }
 
 fn shows_the_gallery(screen: &Screenshot) -> bool {
@@ -75,6 +77,7 @@ fn shows_the_gallery(screen: &Screenshot) -> bool {
         && screen
             .bounds(COURT, GREEN)
             .is_some_and(|[left, top, ..]| left.abs_diff(500) < 3 && top.abs_diff(485) < 3)
+        && screen.pixels([400, 50, 100, 100], WHITE).len() == 100 * 100
         && screen.bounds(COURT, MAGENTA) == Some([50, 600, 40, 40])
 }
 
@@ -84,6 +87,8 @@ fn complains_once_about_each(ran: &Ran) {
         assert_eq!(ran.err.matches(complaint).count(), 1, "{complaint} in {}", ran.err);
     }
     assert_eq!(ran.err.matches("Cannot use").count(), COMPLAINTS.len(), "{}", ran.err);
+    let letters: Vec<&str> = ran.err.lines().filter(|line| line.starts_with("Cannot draw")).collect();
+    assert!(letters.len() == 1 && letters[0].contains("'日' (U+65E5): the font"), "{}", ran.err);
 }
 
 #[test]
@@ -100,32 +105,13 @@ fn shapes_images_and_the_mouse_work_in_play_in_a_replay_and_under_show() {
     desktop.window("windowsize --sync 1024 768").until("the click shows", clicked);
     let ran = desktop.tap("p").xdotool("key Escape").ended().expect(0, &["Playing src/game.rs"]);
     complains_once_about_each(&ran);
-    assert_eq!(desktop.desk.read("key.txt"), "Escape");
+    assert_eq!(desktop.desk.read("save.txt"), "Escape");
 
     let has_the_image = |screen: &Screenshot| screen.has(Color::GREEN) && screen.has(Color::RED);
     desktop.start(&["replay", "game.rec"]).tap("End");
     desktop.until("the replay shows it all", |screen| has_the_image(screen) && screen.has(Color::YELLOW));
     desktop.xdotool("key Escape").ended().expect(0, &[]);
     desktop.start(&["check", "--show", "starts"]).until("the failure shows it too", has_the_image);
-}
-
-#[test]
-fn sounds_and_music_reach_the_sound_card() {
-    for (call, is_heard) in
-        [("canvas.music(\"theme.ogg\");", true), ("canvas.play(\"hit.wav\");", true), ("", false)]
-    {
-        let mut desktop = Desktop::new();
-        desktop.desk.pong(&["new", "."]).expect(0, &[]);
-        desktop.desk.write("src/game.rs", edit(MODEL, "canvas.clear(", &format!("{call} canvas.clear(")));
-        // This sound card never waits, so `tr` and `head` keep only the first bytes that are not silence.
-        let card = "pcm.!default { type file; format raw; slave.pcm { type null }; file \"|tr -d '\\\\000' | head -c 9000 >heard; cat >/dev/null\" }";
-        let mut command = desktop.command(&["play", "--autoplay"]);
-        desktop.desk.write("alsa.conf", card);
-        command.env("ALSA_CONFIG_PATH", "./alsa.conf");
-        desktop.start_command(command).frames(20);
-        let heard = || fs::read(desktop.desk.path("heard")).is_ok_and(|bytes| bytes.is_empty() != is_heard);
-        eventually(call, || heard().then_some(()));
-    }
 }
 
 #[test]
@@ -193,8 +179,10 @@ fn a_new_project_is_a_program_of_its_own() {
         [("", cargo(&desktop, &["run", "--", "--no-vsync"])), ("friend/", desktop.tool("friend/game"))]
     {
         desktop.spawn(command).until("it draws the same picture", |screen| screen.picture() == under_pong);
-        for (key, name) in [("Escape", "Escape"), ("p", "P"), ("F12", "F12"), ("comma", "Comma")] {
-            let noted = desktop.xdotool(&format!("key {key}")).desk.path(&format!("{folder}key.txt"));
+        for (key, name) in
+            [("Escape", "Escape"), ("p", "P"), ("F12", "F12"), ("comma", "Comma"), ("KP_End", "Num1")]
+        {
+            let noted = desktop.xdotool(&format!("key {key}")).desk.path(&format!("{folder}save.txt"));
             eventually(name, || fs::read_to_string(&noted).ok().filter(|pressed| pressed == name));
         }
         complains_once_about_each(&desktop.xdotool("key q").ended().expect(0, &[]));

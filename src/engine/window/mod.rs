@@ -12,6 +12,9 @@ pub mod shared;
 #[cfg(feature = "window")]
 pub use shared::pixels;
 #[cfg(not(feature = "window"))]
+#[path = "shared/format.rs"]
+mod format;
+#[cfg(not(feature = "window"))]
 #[path = "shared/pixels.rs"]
 pub mod pixels;
 

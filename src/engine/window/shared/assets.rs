@@ -43,7 +43,7 @@ impl<T> Assets<T> {
     }
 
     /// Loads a file when its name first comes up. A failure is reported that once.
-    pub fn load(&mut self, name: &str, make: impl FnOnce(Vec<u8>) -> Loaded<T>) -> Option<&T> {
+    pub fn load(&mut self, name: &str, make: impl FnOnce(Vec<u8>) -> Loaded<T>) -> Option<&mut T> {
         if !self.by_name.contains_key(name) && self.by_name.len() <= MOST_NAMES {
             let loaded = self.within_limits(name, make).inspect_err(|cause| {
                 // Escaped, because a terminal obeys some characters.
@@ -56,7 +56,7 @@ impl<T> Assets<T> {
             });
             self.by_name.insert(name.to_owned(), loaded.ok());
         }
-        self.get(name)
+        self.by_name.get_mut(name)?.as_mut()
     }
 
     fn within_limits(&mut self, name: &str, make: impl FnOnce(Vec<u8>) -> Loaded<T>) -> Result<T, String> {

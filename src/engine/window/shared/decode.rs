@@ -1,55 +1,120 @@
-//! Unpacking OGG files. raylib could, but in C and without limits, and these may be a stranger's.
+//! Turning a WAV, Ogg Vorbis or MP3 file into samples. raylib could, but its C code crashes on some valid files.
 
-use super::assets::MIB;
-use raylib::ffi;
+use super::format;
 use std::io::Cursor;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use symphonia::core::codecs::audio::AudioDecoder;
+use symphonia::core::errors::Error;
+use symphonia::core::formats::{FormatReader, TrackType};
+use symphonia::core::io::MediaSourceStream;
 
-/// About 12 minutes at the quality of a CD.
-const LONGEST_AUDIO: usize = 128 * MIB;
+const PLAYED: &str = "WAV (PCM), Ogg Vorbis or MP3";
+const SAMPLE_RATES: std::ops::RangeInclusive<u32> = 1000..=192_000;
+const MOST_CHANNELS: u32 = 8;
+/// Starting again takes time, and a file of one sample would do it thousands of times in one frame.
+const MOST_RESTARTS: usize = 4;
 
-pub struct Wav {
-    pub bytes: Vec<u8>,
-    pub seconds: f32,
+/// A sound file that is decoded a little at a time, so that a long piece of music starts at once.
+pub struct Decoder {
+    /// Frames a second. A frame is one sample for each channel.
+    pub sample_rate: u32,
+    pub channels: u32,
+    file: Arc<[u8]>,
+    packets: Box<dyn FormatReader>,
+    codec: Box<dyn AudioDecoder>,
+    track: u32,
+    /// Samples that have been decoded, and not read yet.
+    unread: Vec<f32>,
 }
 
-/// A WAV or OGG file, as a WAV file that raylib can read.
-pub fn audio(mut bytes: Vec<u8>) -> Result<Wav, String> {
-    if bytes.starts_with(b"OggS") {
-        // The decoder panics on some damaged files.
-        let decoded = super::quietly(|| std::panic::catch_unwind(|| ogg(&bytes)));
-        bytes = decoded.unwrap_or_else(|_| Err("it is damaged".to_owned()))?;
+impl Decoder {
+    /// The error says what is wrong with the file.
+    pub fn new(file: Arc<[u8]>) -> Result<Self, String> {
+        let opened = without_panic(|| Self::open(file.clone()));
+        let decoder = opened.map_err(|error| match (format::of(&file), error) {
+            (Some(found), Error::Unsupported(_)) if found == "WAV" || found == "OGG" => {
+                format!("it is {found} with another codec. Save it as {PLAYED}")
+            }
+            (found, error) => format::complaint(found, &["WAV", "OGG", "MP3"], PLAYED, error),
+        })?;
+        if !SAMPLE_RATES.contains(&decoder.sample_rate) || decoder.channels > MOST_CHANNELS {
+            return Err(format!(
+                "it has {} channels at {} Hz. The limits are {MOST_CHANNELS} channels, and {} to {} Hz",
+                decoder.channels,
+                decoder.sample_rate,
+                SAMPLE_RATES.start(),
+                SAMPLE_RATES.end()
+            ));
+        }
+        Ok(decoder)
     }
-    // raylib-rs offers this only with a sound card, but a damaged file should be named without one too.
-    // SAFETY: the pointer and the length are those of `bytes`, and the wave is freed once and not used again.
-    let seconds = unsafe {
-        let wave = ffi::LoadWaveFromMemory(c".wav".as_ptr(), bytes.as_ptr(), bytes.len() as i32);
-        let seconds = ffi::IsWaveValid(wave).then(|| wave.frameCount as f32 / wave.sampleRate as f32);
-        ffi::UnloadWave(wave);
-        seconds
-    };
-    Ok(Wav { bytes, seconds: seconds.ok_or("it is damaged, or not a WAV or OGG file")? })
-}
 
-fn ogg(file: &[u8]) -> Result<Vec<u8>, String> {
-    let damaged = |error| format!("it is damaged, or not Ogg Vorbis ({error})");
-    let mut reader = lewton::inside_ogg::OggStreamReader::new(Cursor::new(file)).map_err(damaged)?;
-    let format = hound::WavSpec {
-        channels: reader.ident_hdr.audio_channels.into(),
-        sample_rate: reader.ident_hdr.audio_sample_rate,
-        bits_per_sample: 16,
-        sample_format: hound::SampleFormat::Int,
-    };
-    let mut wav = Cursor::new(Vec::new());
-    let mut writer = hound::WavWriter::new(&mut wav, format).map_err(|error| error.to_string())?;
-    while let Some(samples) = reader.read_dec_packet_itl().map_err(damaged)? {
-        if writer.len() as usize * size_of::<i16>() > LONGEST_AUDIO {
-            return Err(format!("it unpacks to more than the limit of {} MiB", LONGEST_AUDIO / MIB));
+    /// The next `frames` frames, with the channels interleaved. There are fewer only at the file's end.
+    pub fn read(&mut self, frames: usize) -> Vec<f32> {
+        let wanted = frames * self.channels as usize;
+        // Whatever cannot be read counts as the end, because some programs put a tag after the sound.
+        _ = without_panic(|| self.decode_up_to(wanted));
+        self.unread.drain(..wanted.min(self.unread.len())).collect()
+    }
+
+    /// Like [`read`](Self::read), but after its end the file starts again.
+    pub fn read_looping(&mut self, frames: usize) -> Vec<f32> {
+        let channels = self.channels as usize;
+        let mut samples = self.read(frames);
+        for _ in 0..MOST_RESTARTS {
+            if samples.len() == frames * channels {
+                break;
+            }
+            let Ok(from_the_start) = Self::new(self.file.clone()) else { break };
+            *self = from_the_start;
+            samples.extend(self.read(frames - samples.len() / channels));
         }
         samples
-            .into_iter()
-            .try_for_each(|sample| writer.write_sample(sample))
-            .map_err(|error| error.to_string())?;
     }
-    writer.finalize().map_err(|error| error.to_string())?;
-    Ok(wav.into_inner())
+
+    /// Opens the file's first sound track, and decodes its first samples.
+    fn open(file: Arc<[u8]>) -> Result<Self, Error> {
+        let source = MediaSourceStream::new(Box::new(Cursor::new(file.clone())), Default::default());
+        let probe = symphonia::default::get_probe();
+        let packets = probe.probe(&Default::default(), source, Default::default(), Default::default())?;
+        let no_sound = || Error::Unsupported("it has no sound track");
+        let track = packets.default_track(TrackType::Audio).ok_or_else(no_sound)?;
+        let format = track.codec_params.as_ref().and_then(|format| format.audio()).ok_or_else(no_sound)?;
+        let mut decoder = Self {
+            sample_rate: format.sample_rate.unwrap_or_default(),
+            channels: format.channels.as_ref().map_or(0, |channels| channels.count() as u32),
+            codec: symphonia::default::get_codecs().make_audio_decoder(format, &Default::default())?,
+            track: track.id,
+            file,
+            packets,
+            unread: Vec::new(),
+        };
+        decoder.decode_up_to(1)?;
+        if decoder.unread.is_empty() { Err(Error::DecodeError("it holds no samples")) } else { Ok(decoder) }
+    }
+
+    /// Decodes packets until this many samples are unread, or the file ends.
+    fn decode_up_to(&mut self, samples: usize) -> Result<(), Error> {
+        while self.unread.len() < samples {
+            let Some(packet) = self.packets.next_packet()? else { break };
+            if packet.track_id != self.track {
+                continue;
+            }
+            // One bad packet is a gap of a few milliseconds, and the rest can still be played.
+            let Ok(sound) = self.codec.decode(&packet) else { continue };
+            if sound.spec().channels().count() == self.channels as usize {
+                let start = self.unread.len();
+                self.unread.resize(start + sound.samples_interleaved(), 0.0);
+                sound.copy_to_slice_interleaved(&mut self.unread[start..]);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The decoder panics on some damaged files.
+fn without_panic<T>(work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+    let finished = super::quietly(|| catch_unwind(AssertUnwindSafe(work)));
+    finished.unwrap_or(Err(Error::DecodeError("the decoder gave up")))
 }

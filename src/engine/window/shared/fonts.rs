@@ -6,6 +6,7 @@
 use raylib::prelude::{Font, RaylibFont, RaylibHandle, RaylibTexture2D, RaylibThread, TextureFilter};
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
+use std::io::Write;
 
 /// Text above this height shares one large rendering, and is scaled from it.
 const LARGEST_EXACT: i32 = 48;
@@ -19,6 +20,8 @@ const MOST_EXTRA_LETTERS: usize = 200;
 pub struct Fonts {
     by_size: BTreeMap<i32, Font>,
     extra_letters: BTreeSet<char>,
+    /// The letters that could not be drawn, and have had their one message.
+    missing_letters: BTreeSet<char>,
 }
 
 impl Fonts {
@@ -29,7 +32,8 @@ impl Fonts {
         thread: &RaylibThread,
         texts: impl Iterator<Item = (&'a str, f32)> + Clone,
     ) {
-        for letter in texts.clone().flat_map(|(text, _)| text.chars()).filter(|letter| !letter.is_ascii()) {
+        let letters = texts.clone().flat_map(|(text, _)| text.chars()).filter(|letter| *letter > '~');
+        for letter in letters.clone() {
             if self.extra_letters.len() < MOST_EXTRA_LETTERS && self.extra_letters.insert(letter) {
                 self.by_size.clear();
             }
@@ -51,6 +55,28 @@ impl Fonts {
             if size == LARGE {
                 font.texture().set_texture_filter(thread, TextureFilter::TEXTURE_FILTER_BILINEAR);
             }
+        }
+        letters.for_each(|letter| self.report_if_missing(letter));
+    }
+
+    /// raylib draws a question mark for a letter that the font lacks, and says nothing.
+    fn report_if_missing(&mut self, letter: char) {
+        let lacks_it = |font: &Font| font.chars().iter().all(|glyph| glyph.value != letter as i32);
+        let is_missing = self.by_size.values().next().is_some_and(lacks_it);
+        if is_missing
+            && self.missing_letters.len() < MOST_EXTRA_LETTERS
+            && self.missing_letters.insert(letter)
+        {
+            let cause = if self.extra_letters.contains(&letter) {
+                "the font, DejaVu Sans Mono, does not have it".to_owned()
+            } else {
+                format!("the game is past the limit of {MOST_EXTRA_LETTERS} letters beyond ASCII")
+            };
+            let code = letter as u32;
+            _ = writeln!(
+                std::io::stderr(),
+                "Cannot draw {letter:?} (U+{code:04X}): {cause}. A ? stands in for it."
+            );
         }
     }
 

@@ -21,6 +21,20 @@ const CODES: [KeyboardKey; Key::ALL.len() - 2] = [
     KEY_LEFT_BRACKET, KEY_RIGHT_BRACKET, KEY_BACKSLASH, KEY_GRAVE,
 ];
 
+/// The keypad's keys count as their twins on the main keyboard, where + is on the `Equal` key.
+#[rustfmt::skip]
+const KEYPAD: [(Key, KeyboardKey); 16] = [
+    (Key::Num0, KEY_KP_0), (Key::Num1, KEY_KP_1), (Key::Num2, KEY_KP_2), (Key::Num3, KEY_KP_3),
+    (Key::Num4, KEY_KP_4), (Key::Num5, KEY_KP_5), (Key::Num6, KEY_KP_6), (Key::Num7, KEY_KP_7),
+    (Key::Num8, KEY_KP_8), (Key::Num9, KEY_KP_9), (Key::Enter, KEY_KP_ENTER), (Key::Period, KEY_KP_DECIMAL),
+    (Key::Minus, KEY_KP_SUBTRACT), (Key::Equal, KEY_KP_ADD), (Key::Equal, KEY_KP_EQUAL), (Key::Slash, KEY_KP_DIVIDE),
+];
+
+/// Each key, with each of the codes that stand for it.
+fn places() -> impl Iterator<Item = (Key, KeyboardKey)> {
+    Key::ALL.iter().copied().zip(CODES).chain(KEYPAD)
+}
+
 #[derive(Default)]
 pub struct Keyboard {
     /// Presses that no frame has seen yet.
@@ -31,13 +45,11 @@ impl Keyboard {
     pub fn read(&mut self, raylib: &mut RaylibHandle) -> Keys {
         // `is_key_pressed` misses a key that went down and up between two polls. The queue has it.
         while let Some(code) = raylib.get_key_pressed_number() {
-            let code = if code == KEY_KP_ENTER as u32 { KEY_ENTER as u32 } else { code };
-            let index = CODES.iter().position(|&known| known as u32 == code);
-            self.presses.extend(index.map(|index| Key::ALL[index]));
+            let found = places().find(|&(_, known)| known as u32 == code);
+            self.presses.extend(found.map(|(key, _)| key));
         }
-        let codes = Key::ALL.iter().zip(CODES).chain([(&Key::Enter, KEY_KP_ENTER)]);
-        let held = codes.filter(|(_, code)| raylib.is_key_down(*code));
-        let held = held.fold(Keys::NONE, |keys, (&key, _)| keys.holding(key));
+        let held = places().filter(|&(_, code)| raylib.is_key_down(code));
+        let held = held.fold(Keys::NONE, |keys, (key, _)| keys.holding(key));
         self.deliver(held)
     }
 

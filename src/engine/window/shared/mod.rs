@@ -4,8 +4,9 @@
 //! nothing of this project but `lab`. Start with `paint.rs`.
 
 mod assets;
-mod decode;
+pub mod decode;
 mod fonts;
+mod format;
 mod gamepad;
 mod keyboard;
 mod mouse;

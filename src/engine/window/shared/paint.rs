@@ -129,7 +129,8 @@ impl Painter {
 }
 
 fn texture(raylib: &mut RaylibHandle, thread: &RaylibThread, file: &[u8]) -> Loaded<Texture2D> {
-    let pixels = pixels::decode(file)?;
+    let mut pixels = pixels::decode(file)?;
+    pixels.bleed();
     let blank = Image::gen_image_color(pixels.width, pixels.height, Color::BLANK);
     let mut texture = raylib.load_texture_from_image(thread, &blank).map_err(|error| error.to_string())?;
     texture.update_texture(&pixels.bytes).map_err(|error| error.to_string())?;
