@@ -2,6 +2,7 @@
 
 use crate::common::{Desk, edit};
 use crate::{at_most, median, memory};
+use pong_lab::app::Autopilot;
 use pong_lab::app::launch::GameConfig;
 use pong_lab::arcade::ArcadeOptions;
 use pong_lab::arcade::level::{BUILT_IN, Level};
@@ -27,11 +28,12 @@ fn simulated_hour(name: &str, text: &str) {
     let (mut game, mut keys) = (config.start().unwrap(), Keys::NONE);
     let clock = Clock::simulated(LAB_FRAME);
     let counted = allocation_counter::measure(|| {
+        let mut autopilot = Autopilot::new(&config.level);
         for _ in 0..60 * 3600 {
             let picture = game.step(&clock, 1.0 / 60.0, keys);
-            keys = game.autoplay(&picture);
+            keys = autopilot.keys(&game, &picture, 1.0 / 60.0);
             if !game.is_running() {
-                game = config.start().unwrap();
+                (game, autopilot) = (config.start().unwrap(), Autopilot::new(&config.level));
             }
         }
     });

@@ -4,7 +4,7 @@ use crate::arcade::level::{Level, LevelKind};
 use crate::arcade::{Arcade, ArcadeOptions};
 use crate::engine::window::AssetFolder;
 use crate::game::Game;
-use crate::lab::{Canvas, Clock, Key, Keys, Playable, Role};
+use crate::lab::{Canvas, Clock, Keys, Playable};
 use crate::student::{Program, Remote};
 use anyhow::Result;
 use std::ops::{Deref, DerefMut};
@@ -48,19 +48,6 @@ impl Running {
     /// The panic, hang or crash that stopped a student's game.
     pub fn fault(&self) -> Option<String> {
         if let Running::Student(remote) = self { remote.fault() } else { None }
-    }
-
-    /// The keys for `--autoplay` to hold next, given the picture that was just drawn.
-    pub fn autoplay(&self, picture: &Canvas) -> Keys {
-        if let Running::Arcade(arcade) = self {
-            return arcade.best_keys();
-        }
-        let pair = picture.boxes(Role::Paddle).zip(picture.boxes(Role::Ball)).next();
-        match pair.map_or(0.0, |(paddle, ball)| (ball.center().y - paddle.center().y) / paddle.size.y) {
-            ..-0.15 => Keys::NONE.holding(Key::W),
-            0.15.. => Keys::NONE.holding(Key::S),
-            _ => Keys::NONE,
-        }
     }
 
     /// The three calls of a frame that follow `delta_time`.

@@ -2,6 +2,7 @@
 //!
 //! Start with `cli/mod.rs` for the commands, or with `session/mod.rs` for a game in the window.
 
+mod autopilot;
 pub mod cli;
 pub mod launch;
 mod menu;
@@ -11,6 +12,7 @@ mod settings_page;
 mod times_chart;
 mod viewer;
 
+pub use autopilot::Autopilot;
 pub use menu::Menu;
 pub use session::{Session, SessionOptions};
 pub use settings_page::SettingsPage;

@@ -14,8 +14,8 @@ pub enum Finding {
     Failed(Box<Failure>),
     /// Why there is no evidence either way.
     Blocked(String),
-    /// The grader's trouble, never the student's.
-    Error(String),
+    /// The grader's trouble or one of its limits. The whole report then has no score.
+    Error(Arc<anyhow::Error>),
 }
 
 /// Why a person should look at a game before its score is trusted.

@@ -18,11 +18,12 @@ pub use play::{Film, Subject};
 pub use report::{CheckResult, Report, Standing, Status, VERSION};
 pub use rubric::Rubric;
 pub use rules::LabRules;
+pub use see::{Eyes, Sight};
 pub use terminal::Terminal;
 
 use crate::student::sandbox::Sandbox;
 use crate::student::submission::Source;
-use crate::student::{Program, Purpose, Spares, Toolchain};
+use crate::student::{ProcessPool, Program, Purpose, Toolchain};
 use anyhow::Result;
 use checks::Test;
 use finding::{Finding, Verdict, blocked, holds};
@@ -47,7 +48,7 @@ impl<'a> Checker<'a> {
             Ok(program) => Self {
                 source: Some(source),
                 warnings: program.warnings.clone(),
-                ..Self::of(Subject::Student(Arc::new(Spares::of(Arc::new(program))?)))
+                ..Self::of(Subject::Student(Arc::new(ProcessPool::of(Arc::new(program))?)))
             },
             Err(failure) => {
                 let empty = source.files.values().all(|text| text.trim().is_empty());
@@ -84,6 +85,7 @@ impl<'a> Checker<'a> {
             };
             let verdict =
                 match (self.run(check, rubric.lab, results.is_empty()), results.iter().find(has_failed)) {
+                    (Err(Finding::Error(error)), _) => return Report::error(&error, rubric, self.source),
                     (Err(Finding::Failed(_)), Some(needed)) => {
                         blocked(format!("`{}` has to pass first.", needed.id))
                     }
@@ -93,6 +95,10 @@ impl<'a> Checker<'a> {
             results.push(CheckResult::new(check, points, verdict, rubric.lab));
         }
         let mut report = Report::new(results, rubric, self.source);
+        let left_out = self.source.and_then(|source| source.data.left_out.clone());
+        if let Some(cause) = left_out.filter(|_| !report.holds()) {
+            return Report::error(&cause.into(), rubric, self.source);
+        }
         report.compiler = [&self.build_errors[..], &self.warnings].concat().join("\n\n");
         report.build_errors = self.build_errors.clone();
         if report.failed_to_build() {
@@ -106,7 +112,7 @@ impl<'a> Checker<'a> {
 
     /// The program that was built, whose folder holds the game's images.
     pub fn program(&self) -> Option<Arc<Program>> {
-        if let Ok(Subject::Student(spares)) = &self.subject { Some(spares.program.clone()) } else { None }
+        if let Ok(Subject::Student(pool)) = &self.subject { Some(pool.program.clone()) } else { None }
     }
 
     /// What was done in the last run, and its film, for showing a check that passed.

@@ -1,8 +1,8 @@
 //! The one record of a verdict, from which the text, the JSON and the pages are all made.
 
 use super::{Check, Doubt, Failure, FaultFrame, Finding, LabRules, Rubric, STEPS, Verdict, rubric};
+use crate::student::NoScore;
 use crate::student::submission::Source;
-use crate::student::submission::tree::NoScratchSpace;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
@@ -49,7 +49,7 @@ impl CheckResult {
         let (status, points, message, failure) = match verdict {
             Ok(()) => (Status::Passed, Some(max_points), format!("{claim}."), None),
             Err(Finding::Blocked(reason)) => (Status::Blocked, Some(0.0), reason, None),
-            Err(Finding::Error(cause)) => (Status::Error, None, cause, None),
+            Err(Finding::Error(cause)) => (Status::Error, None, format!("{cause:#}"), None),
             Err(Finding::Failed(mut failure)) => {
                 if failure.hint.is_empty() {
                     failure.hint = rules.reword(check.hint);
@@ -156,6 +156,8 @@ pub struct Report {
     /// The errors one by one.
     #[serde(skip)]
     pub build_errors: Vec<String>,
+    /// Advice on each file name in the code that works only on Windows or a Mac. It costs no points.
+    pub file_names: Vec<String>,
     pub version: &'static str,
     pub rubric_hash: String,
     pub source_hash: Option<String>,
@@ -163,7 +165,6 @@ pub struct Report {
 
 impl Report {
     pub fn new(checks: Vec<CheckResult>, rubric: &Rubric, source: Option<&Source>) -> Self {
-        let error = checks.iter().find(|result| result.status == Status::Error);
         let points: Option<Vec<f64>> = checks.iter().map(|result| result.points).collect();
         let look_reasons: BTreeSet<Doubt> = match points {
             Some(_) => checks.iter().filter_map(CheckResult::doubt).collect(),
@@ -172,40 +173,51 @@ impl Report {
         Self {
             needs_look: !look_reasons.is_empty(),
             look_reasons,
-            standing: if error.is_some() { Standing::GraderError } else { Standing::Graded },
-            reason: error.map(|result| result.message.clone()),
+            standing: Standing::Graded,
+            reason: None,
             game: source.map(|source| source.shown.clone()),
             score: points.map(|points| rubric::total(points.into_iter())),
             max_score: rubric.max_score(),
             checks,
             compiler: String::new(),
             build_errors: Vec::new(),
+            file_names: source.map(Source::spelling_advice).unwrap_or_default(),
             version: VERSION,
             rubric_hash: rubric.hash(),
             source_hash: source.map(Source::hash),
         }
     }
 
-    /// The report when the grader itself could not work.
+    /// The report when a game could not be built or run to the end: a grader error, unless `error` says otherwise.
     pub fn error(error: &anyhow::Error, rubric: &Rubric, source: Option<&Source>) -> Self {
-        let result = |&(check, points)| {
-            CheckResult::new(check, points, Err(Finding::Error(format!("{error:#}"))), rubric.lab)
-        };
-        Self::new(rubric.checks.iter().map(result).collect(), rubric, source)
+        Self::without_a_score(error, Standing::GraderError, rubric, source)
     }
 
-    /// The report when no one game could be found and read.
+    /// The report when no one game could be found and read: not graded, unless `cause` says otherwise.
     pub fn without_a_game(cause: &anyhow::Error, rubric: &Rubric) -> Self {
-        if cause.is::<NoScratchSpace>() {
-            return Self::error(cause, rubric, None);
-        }
+        Self::without_a_score(cause, Standing::NotGraded, rubric, None)
+    }
+
+    fn without_a_score(
+        cause: &anyhow::Error,
+        usual: Standing,
+        rubric: &Rubric,
+        source: Option<&Source>,
+    ) -> Self {
+        let standing = match cause.downcast_ref() {
+            Some(NoScore::NotGraded(_)) => Standing::NotGraded,
+            Some(NoScore::GraderError(_)) => Standing::GraderError,
+            None => usual,
+        };
+        let status = if standing == Standing::GraderError { Status::Error } else { Status::Blocked };
         let reason = format!("{cause:#}");
         let result = |&(check, points)| CheckResult {
+            status,
             points: None,
             ..CheckResult::new(check, points, Err(Finding::Blocked(reason.clone())), rubric.lab)
         };
         let checks = rubric.checks.iter().map(result).collect();
-        Self { standing: Standing::NotGraded, reason: Some(reason), ..Self::new(checks, rubric, None) }
+        Self { standing, reason: Some(reason), ..Self::new(checks, rubric, source) }
     }
 
     /// Gives the cause of whatever evidence is missing.

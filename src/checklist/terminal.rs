@@ -9,6 +9,7 @@ const BOLD: Style = Style::new().bold();
 /// Longer lines are hard to read, however wide the terminal is.
 const WIDEST: usize = 100;
 const PRINTED_LINES: usize = 6;
+const MOST_FILE_NAMES: usize = 5;
 const LABEL_WIDTH: usize = 10;
 
 pub struct Terminal<'a> {
@@ -145,6 +146,7 @@ impl Terminal<'_> {
                 Standing::GraderError => {
                     format!("{BOLD}No score{BOLD:#}, because of an error that is not in the game: {reason}")
                 }
+                _ if report.game.is_some() => format!("{BOLD}Not graded{BOLD:#}: {reason}."),
                 _ => format!(
                     "{BOLD}Not graded{BOLD:#}: {reason}.\nName the project's folder or the game's file. `pong new DIR` makes a project."
                 ),
@@ -154,6 +156,13 @@ impl Terminal<'_> {
         let mut lines = self.row(0, "Game   ", &text::one_line(report.game.as_deref().unwrap_or_default()));
         if !self.about_the_rubric.is_empty() {
             lines.extend(self.row(0, "Rubric ", self.about_the_rubric));
+        }
+        for advice in report.file_names.iter().take(MOST_FILE_NAMES) {
+            lines.extend(self.row(
+                0,
+                "Name   ",
+                &format!("{advice} `cargo run` on Linux would not find it."),
+            ));
         }
         if report.checks.len() > 1 {
             let steps = report.steps();

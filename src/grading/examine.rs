@@ -106,7 +106,7 @@ impl Grader<'_> {
             source.hash(),
             format!("{:?}", (&source.shown, &source.readme, &source.siblings)),
         ];
-        for file in &source.data.0 {
+        for file in &source.data.files {
             parts.push(files::sha256([
                 file.name.as_bytes(),
                 &file.entry.bytes(file.size).unwrap_or_default(),

@@ -43,6 +43,9 @@ fn not_graded(report: &Report, stamp: Value) -> Value {
         Standing::GraderError => {
             ("grader error", "The grader failed; this is not your score. Tell your instructor.")
         }
+        _ if report.game.is_some() => {
+            ("past a limit", "This is not a score. Change what is named below, and submit again.")
+        }
         _ => ("no one game was found", "This is not a score. Submit again, with one game."),
     };
     let output = format!("NOT GRADED. {advice}\n{reason}");

@@ -2,8 +2,9 @@
 
 use super::crate_root::{self, Lab};
 use super::diagnostics::{Diagnostics, Severity};
-use super::{Toolchain, child, private_copy};
-use crate::student::sandbox::{Guarded, Job, Limits, Overrun, Reach, Sandbox, TICK, Watchdog};
+use super::libraries::Depth;
+use super::{NoScore, Toolchain, child, private_copy};
+use crate::student::sandbox::{Ending, Guarded, Job, Limits, Reach, Sandbox, TICK, Watchdog};
 use crate::student::submission::Source;
 use crate::support::files::{self, MIB};
 use crate::support::{interrupt, text};
@@ -22,6 +23,9 @@ const LIMITS: Limits = Limits {
     memory: Job::Compiler.max_memory(),
     may_be_stopped: false,
 };
+const TOO_COSTLY: &str = "compiling took more than the limit of 8 s of CPU time or 600 MiB of memory. Look for a \
+                          constant or a macro that never finishes, a huge array, or a large `include_bytes!`";
+const TOO_LARGE: &str = "the compiled game is larger than the limit of 64 MiB. Look for a huge array, or a large `include_bytes!`";
 /// How often a build is tried while the cache is being damaged and mended under it.
 const ATTEMPTS: usize = 4;
 
@@ -59,7 +63,7 @@ impl std::fmt::Display for BuildFailure {
 }
 
 impl Program {
-    /// The outer error is the grader's trouble. The inner one is the student's.
+    /// The outer error is the grader's trouble or one of its limits. The inner one is the student's.
     ///
     /// A failure is the student's only if the libraries were whole throughout, and the starter builds.
     pub fn build(
@@ -73,12 +77,14 @@ impl Program {
         for _ in 0..ATTEMPTS {
             let before = libraries.inventory();
             let attempt = Self::compile(toolchain, source, sandbox, purpose, Lab::Linked);
-            if let Ok(Ok(_)) = attempt {
-                return attempt;
+            match &attempt {
+                Ok(Ok(_)) => return attempt,
+                Err(error) if error.is::<NoScore>() => return attempt,
+                _ => {}
             }
             interrupt::check()?;
             let control = Self::compile(toolchain, &Source::starter(), sandbox, purpose, Lab::Linked);
-            match (libraries.ensure(compiler, &|_| {}), control) {
+            match (libraries.ensure(compiler, Depth::Contents, &|_| {}), control) {
                 (Err(error), _) => trouble = error,
                 (Ok(now), _) if before.as_ref() != Some(&now) => {}
                 (Ok(_), Ok(Ok(_))) => return attempt,
@@ -109,14 +115,11 @@ impl Program {
         let mut data = source.data.clone();
         let is_in_the_way =
             |name: &str| name.strip_prefix("src/").is_some_and(|name| code.contains_key(name));
-        data.0.retain(|file| !is_in_the_way(&file.name));
+        data.files.retain(|file| !is_in_the_way(&file.name));
         private_copy::restore(&program.home(), &data, sandbox)?;
         files::write_new(&program.home().join("src"), code)?;
 
-        let (succeeded, output) = match program.run_compiler(toolchain)? {
-            Ok(finished) => finished,
-            Err(overrun) => return Ok(Err(BuildFailure { errors: vec![overrun.to_owned()] })),
-        };
+        let (succeeded, output) = program.run_compiler(toolchain)?;
         let diagnostics = Diagnostics::parse(&output);
         if lab == Lab::Linked && diagnostics.extend_a_foreign_type() {
             return Self::compile(toolchain, source, sandbox, purpose, Lab::Compiled);
@@ -176,8 +179,8 @@ impl Program {
         FILE.replace_all(&message, own_name).into_owned()
     }
 
-    /// Whether it succeeded and what it said, or which limit it ran into.
-    fn run_compiler(&self, toolchain: &Toolchain) -> Result<Result<(bool, String), &'static str>> {
+    /// Whether the compiler succeeded, and what it said.
+    fn run_compiler(&self, toolchain: &Toolchain) -> Result<(bool, String)> {
         let Toolchain { compiler, linker, libraries } = toolchain;
         let ours = vec![compiler.rustc.clone(), compiler.sysroot.join("lib"), libraries.folder.clone()];
         let readable = [ours, linker.programs.clone(), linker.libraries.clone()].concat();
@@ -209,13 +212,16 @@ impl Program {
         let mut watchdog = Watchdog::new(&rustc.0, LIMITS);
         loop {
             if let Ok(output) = finished.recv_timeout(TICK) {
-                return Ok(Ok((rustc.0.wait()?.success(), output)));
+                return match rustc.0.wait()?.into() {
+                    Ending::FileTooLarge => Err(NoScore::NotGraded(TOO_LARGE.to_owned()).into()),
+                    Ending::Killed(signal) => {
+                        bail!("something outside pong ended the compiler with signal {signal}")
+                    }
+                    ending => Ok((ending == Ending::Exit(0), output)),
+                };
             }
-            if let Some(Overrun::Time | Overrun::Memory) = watchdog.look()? {
-                return Ok(Err(
-                    "error: compiling took more than 8 s of CPU time or 600 MiB of memory. Look for a \
-                               constant or a macro that never finishes, or for a huge array",
-                ));
+            if watchdog.look()?.is_some() {
+                bail!(NoScore::NotGraded(TOO_COSTLY.to_owned()));
             }
         }
     }

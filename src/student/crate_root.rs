@@ -18,7 +18,7 @@ pub enum Lab {
 
 /// Every file of the crate, by its path within `src/`.
 pub fn files(source: &Source, lab: Lab) -> BTreeMap<String, String> {
-    let mut files = source.files.clone();
+    let mut files = source.respelled();
     let mut root = "pub use pong_runtime::{child as pong_child, lab};\n".to_owned();
     if lab == Lab::Compiled {
         root = "#[allow(warnings)] pub mod lab;\n#[allow(warnings)] mod pong_child;\n".to_owned();

@@ -30,19 +30,18 @@ pub(super) const CHILD: &[(&str, &str)] = &[
     ("src/child/breakdown.rs", include_str!("child/breakdown.rs")),
     ("src/child/bytes.rs", include_str!("child/bytes.rs")),
     ("src/child/driver.rs", include_str!("child/driver.rs")),
+    ("src/child/file_names.rs", include_str!("child/file_names.rs")),
     ("src/child/pipes.rs", include_str!("child/pipes.rs")),
     ("src/child/simulated.rs", include_str!("child/simulated.rs")),
     ("src/child/values.rs", include_str!("child/values.rs")),
     ("src/child/wire.rs", include_str!("child/wire.rs")),
 ];
 
-/// What a game knows each library as, and its file.
-const LINKED: [(&str, &str); 4] = [
-    ("glam", "libglam.rlib"),
-    ("rand", "librand.rlib"),
-    ("pong_runtime", "libpong_runtime.rlib"),
-    ("std", "libpong_std.rlib"),
-];
+/// What a game knows each library as, and the name of its crate.
+const LINKED: [(&str, &str); 4] =
+    [("glam", "glam"), ("rand", "rand"), ("pong_runtime", "pong_runtime"), ("std", "pong_std")];
+/// The files of a library: its code, and its metadata, which Cargo may leave out of the first.
+const KINDS: [&str; 2] = ["rlib", "rmeta"];
 
 /// The second makes `rand` take its seed from `child/simulated.rs`.
 const FLAGS: [&str; 3] = ["--cfg=game_process", "--cfg=getrandom_backend=\"custom\"", "--cap-lints=allow"];
@@ -62,6 +61,14 @@ pub struct Inventory {
     checksums: BTreeMap<String, u32>,
 }
 
+/// How closely the cache is searched for damage.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Depth {
+    /// A file that still has the build's date is taken to be whole.
+    Dates,
+    Contents,
+}
+
 impl Libraries {
     /// Where in the cache this compiler's libraries belong.
     pub fn locate(cache: &Path, compiler: &Compiler) -> Self {
@@ -70,8 +77,8 @@ impl Libraries {
     }
 
     /// Builds them unless they are there and undamaged, telling `progress` about each slow step.
-    pub fn ensure(&self, compiler: &Compiler, progress: &dyn Fn(&str)) -> Result<Inventory> {
-        if let Some(inventory) = self.verified() {
+    pub fn ensure(&self, compiler: &Compiler, depth: Depth, progress: &dyn Fn(&str)) -> Result<Inventory> {
+        if let Some(inventory) = self.verified(depth) {
             return Ok(inventory);
         }
         // The lock file keeps other programs out. It can be deleted with the cache, so our threads need more.
@@ -84,7 +91,7 @@ impl Libraries {
             progress("Waiting for another pong to finish the first build");
             lock.lock().with_context(|| unusable(&cache))?;
         }
-        if let Some(inventory) = self.verified() {
+        if let Some(inventory) = self.verified(depth) {
             return Ok(inventory);
         }
         if self.folder.exists() {
@@ -101,16 +108,24 @@ impl Libraries {
     /// Makes them known to a `rustc` command.
     pub fn link(&self, rustc: &mut Command) {
         rustc.arg("-L").arg(&self.folder);
-        for (name, file) in LINKED {
-            rustc.arg("--extern").arg(format!("{name}={}", self.folder.join(file).display()));
+        for (name, library) in LINKED {
+            let files = KINDS.map(|kind| self.folder.join(format!("lib{library}.{kind}")));
+            for file in files.iter().filter(|file| file.exists()) {
+                rustc.arg("--extern").arg(format!("{name}={}", file.display()));
+            }
         }
     }
 
-    fn verified(&self) -> Option<Inventory> {
+    fn verified(&self, depth: Depth) -> Option<Inventory> {
+        let inventory = self.inventory()?;
         let is_whole = |(file, expected): (&String, &u32)| {
-            checksum(&self.folder.join(file)).is_ok_and(|found| found == *expected)
+            let path = self.folder.join(file);
+            // Reading every file would take a tenth of a check's time.
+            let is_as_built =
+                path.metadata().and_then(|file| file.modified()).is_ok_and(|date| date == inventory.built);
+            is_as_built && depth == Depth::Dates || checksum(&path).is_ok_and(|found| found == *expected)
         };
-        self.inventory().filter(|inventory| inventory.checksums.iter().all(is_whole))
+        inventory.checksums.iter().all(is_whole).then_some(inventory)
     }
 
     /// Builds beside the final folder and renames, so that nobody ever sees half of them.
@@ -145,9 +160,14 @@ impl Libraries {
         fs::create_dir(&finished)?;
         let mut inventory = Inventory { built: SystemTime::now(), checksums: BTreeMap::new() };
         for Artifact { target, filenames } in messages.lines().flat_map(serde_json::from_str) {
-            for file in filenames.iter().filter(|file| file.extension().is_some_and(|end| end == "rlib")) {
-                let name = format!("lib{}.rlib", target.name);
+            for file in &filenames {
+                let Some(kind) = KINDS.into_iter().find(|kind| file.extension() == Some(kind.as_ref()))
+                else {
+                    continue;
+                };
+                let name = format!("lib{}.{kind}", target.name);
                 fs::copy(file, finished.join(&name))?;
+                File::options().write(true).open(finished.join(&name))?.set_modified(inventory.built)?;
                 inventory.checksums.insert(name, checksum(file)?);
             }
         }

@@ -1,6 +1,6 @@
 //! A student's game that is built again whenever they save it.
 
-use super::{Program, Purpose, Toolchain};
+use super::{NoScore, Program, Purpose, Toolchain};
 use crate::student::sandbox::Sandbox;
 use crate::student::submission::Source;
 use crate::support::watch::Watch;
@@ -45,9 +45,10 @@ impl LiveBuild {
 }
 
 fn compile(toolchain: &Toolchain, source: &Source, sandbox: Sandbox) -> Result<Build> {
-    let built = Program::build(toolchain, source, sandbox, Purpose::Play)?;
-    Ok(match built {
-        Ok(program) => Build::Built(Arc::new(program)),
-        Err(failure) => Build::Failed(failure.to_string()),
+    Ok(match Program::build(toolchain, source, sandbox, Purpose::Play) {
+        Ok(Ok(program)) => Build::Built(Arc::new(program)),
+        Ok(Err(failure)) => Build::Failed(failure.to_string()),
+        Err(error) if error.is::<NoScore>() => Build::Failed(format!("{error:#}")),
+        Err(error) => return Err(error),
     })
 }

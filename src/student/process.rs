@@ -1,12 +1,12 @@
 //! One run of a student's program: sending it requests, and saying what happened if it stops answering.
 
 use super::child::wire::{self, Method, Reply, Request};
-use super::project::LentProject;
+use super::quota::{self, Quota};
 use super::replies::Replies;
-use super::submission::Data;
-use super::{Program, Purpose, child, private_copy};
-use crate::student::sandbox::{Guarded, Job, Limits, Overrun, Reach, TICK, Watchdog};
-use crate::support::text;
+use super::saves::Saves;
+use super::{NoScore, Program, Purpose, child, private_copy};
+use crate::student::sandbox::{Ending, Guarded, Job, Limits, Overrun, Reach, TICK, Watchdog};
+use crate::support::{files, text};
 use anyhow::{Context, anyhow};
 use std::collections::VecDeque;
 use std::fmt;
@@ -14,6 +14,7 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 use std::process::{ChildStderr, Command, Stdio};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 use tempfile::TempDir;
@@ -27,13 +28,19 @@ const FLOOD: usize = 32 * 1024;
 #[derive(Debug)]
 pub enum Stop {
     Fault(Fault),
-    /// Our trouble, not the student's.
+    /// Our trouble or one of our limits, which never costs the student points.
     Error(anyhow::Error),
 }
 
 impl From<anyhow::Error> for Stop {
     fn from(error: anyhow::Error) -> Self {
         Stop::Error(error)
+    }
+}
+
+impl From<NoScore> for Stop {
+    fn from(cause: NoScore) -> Self {
+        Stop::Error(cause.into())
     }
 }
 
@@ -55,54 +62,47 @@ impl fmt::Display for Fault {
     }
 }
 
-#[derive(Default)]
-struct Log {
-    tail: String,
-    bytes: usize,
-}
-
 pub struct GameProcess {
     // The child must be gone before its folder is removed, so it is dropped first.
     child: Guarded,
-    _lent: Option<LentProject>,
+    _saves: Option<Saves>,
     _scratch: Option<TempDir>,
     program: Arc<Program>,
     replies: Replies,
-    log_ending: Receiver<Log>,
-    log: Log,
+    /// The end of what the game printed. It arrives when the process has ended.
+    log_ending: Receiver<String>,
+    log: String,
+    /// How many bytes the game has printed since the timeout was last restarted.
+    printed: Arc<AtomicUsize>,
     watchdog: Watchdog,
+    quota: Quota,
 }
 
 impl GameProcess {
-    /// Starts the program. Its replies may take `patience` in all, until that is renewed.
-    pub fn start(program: &Arc<Program>, patience: Duration, seed: u64) -> anyhow::Result<Self> {
+    /// Starts the program. Its replies may take `timeout` in all, until that is restarted.
+    pub fn start(program: &Arc<Program>, timeout: Duration, seed: u64) -> anyhow::Result<Self> {
         let live = program.purpose == Purpose::Play;
-        let (mut reach, mut lent) = (Reach::default(), None);
+        let mut saves = None;
         match &program.source.project {
             Some(project) if live && program.sandbox.guards_files => {
-                private_copy::restore(&program.home(), &Data::default(), program.sandbox)?;
-                lent = Some(LentProject::lend(project, program.home(), &mut reach)?);
+                saves = Some(Saves::prepare(&program.source, project, program.home(), program.sandbox)?);
             }
             Some(_) if live => {}
-            _ => private_copy::restore(&program.home(), &program.source.data, program.sandbox)?,
+            _ => _ = private_copy::restore(&program.home(), &program.source.data, program.sandbox)?,
         }
         let scratch = program.sandbox.scratch()?;
-        let mut process = Self::spawn(program, &mut Self::command(program, seed, reach, scratch.path())?)?;
-        (process._lent, process._scratch) = (lent, Some(scratch));
-        process.renew_patience(patience);
+        let mut process = Self::spawn(program, &mut Self::command(program, seed, scratch.path())?)?;
+        process.quota.folders.push(scratch.path().to_owned());
+        (process._saves, process._scratch) = (saves, Some(scratch));
+        process.restart_timeout(timeout);
         Ok(process)
     }
 
     /// What starts the program, with `scratch` for its temporary files. It may be used again and again.
-    pub(super) fn command(
-        program: &Program,
-        seed: u64,
-        mut reach: Reach,
-        scratch: &Path,
-    ) -> anyhow::Result<Command> {
+    pub(super) fn command(program: &Program, seed: u64, scratch: &Path) -> anyhow::Result<Command> {
         let executable = program.executable();
-        reach.readable.extend(program.library_folders.iter().cloned().chain([executable.clone()]));
-        reach.writable.push(program.home());
+        let readable = program.library_folders.iter().cloned().chain([executable.clone()]).collect();
+        let reach = Reach { readable, writable: vec![program.home()] };
         let mut command = program.sandbox.command(Job::Game, &executable, scratch, &reach)?;
         command.current_dir(program.working_folder()).env("CARGO_MANIFEST_DIR", program.working_folder());
         let clock = if program.purpose == Purpose::Play { child::REAL_CLOCK } else { child::SIMULATED_CLOCK };
@@ -120,36 +120,41 @@ impl GameProcess {
         let pipe = child.0.stderr.take().context("the game has no log")?;
         let echo = live.then_some(if program.sandbox.is_guarded() { Echo::AsText } else { Echo::AsItIs });
         let (sender, log_ending) = mpsc::channel();
-        std::thread::spawn(move || sender.send(read_log(pipe, echo)));
+        let printed = Arc::new(AtomicUsize::new(0));
+        let counter = printed.clone();
+        std::thread::spawn(move || sender.send(read_log(pipe, echo, &counter)));
 
         // A virus scanner may hold up a new program for seconds, which is not the student's doing.
         let watchdog = Watchdog::new(&child.0, limits(Duration::from_secs(60), program.purpose));
         let program = program.clone();
         let mut process = Self {
             child,
-            _lent: None,
+            quota: Quota::new(program.home()),
+            _saves: None,
             _scratch: None,
             program,
             replies,
             log_ending,
-            log: Log::default(),
+            log: String::new(),
+            printed,
             watchdog,
         };
         match process.next_reply(Method::New) {
             Ok(_) => Ok(process),
             Err(Stop::Error(error)) => Err(error),
             Err(Stop::Fault(fault)) => {
-                Err(anyhow!("the game's process did not start: it {}. {}", fault.what, process.log.tail))
+                Err(anyhow!("the game's process did not start: it {}. {}", fault.what, process.log))
             }
         }
     }
 
-    pub fn renew_patience(&mut self, patience: Duration) {
-        self.watchdog = Watchdog::new(&self.child.0, limits(patience, self.program.purpose));
+    pub fn restart_timeout(&mut self, timeout: Duration) {
+        self.printed.store(0, Ordering::Relaxed);
+        self.watchdog = Watchdog::new(&self.child.0, limits(timeout, self.program.purpose));
     }
 
     /// Allows for more work, and forgives the time that it has spent waiting for us.
-    pub fn extend_patience(&mut self, more: Duration) {
+    pub fn extend_timeout(&mut self, more: Duration) {
         self.watchdog.extend(more);
     }
 
@@ -176,17 +181,20 @@ impl GameProcess {
     /// Ends the process, and returns the end of what it printed.
     pub fn finish(mut self) -> String {
         self.end();
-        self.program.localize(&self.log.tail)
+        self.program.localize(&self.log)
     }
 
     fn next_reply(&mut self, method: Method) -> Result<Reply, Stop> {
         loop {
+            self.quota.watch(&self.child.0)?;
             if let Some(overrun) = self.watchdog.look()? {
                 return Err(self.overran(method, overrun));
             }
             return match self.replies.next(TICK) {
                 Ok(None) => continue,
                 Ok(Some(Reply::Broke { what, place })) => Err(Stop::Fault(self.fault(method, &what, &place))),
+                Ok(Some(Reply::Trouble(cause))) => Err(anyhow!(text::shortened(&cause, 500)).into()),
+                Ok(Some(Reply::TooManyShapes)) => Err(NoScore::NotGraded(TOO_MANY_SHAPES.to_owned()).into()),
                 Ok(Some(reply)) => Ok(reply),
                 Err(error) if error.kind() == io::ErrorKind::InvalidData => {
                     Err(Stop::Fault(self.fault(method, GARBLED, "")))
@@ -201,12 +209,14 @@ impl GameProcess {
         self.end();
         let what = match overrun {
             Overrun::Memory => OUT_OF_MEMORY,
-            Overrun::Time if self.log.bytes > FLOOD && self.program.purpose == Purpose::Check => {
+            Overrun::Time
+                if self.printed.load(Ordering::Relaxed) > FLOOD && self.program.purpose == Purpose::Check =>
+            {
                 "never returned, and kept printing: an endless loop with endless output"
             }
             Overrun::Time => "never returned, so it ran out of time: an endless loop or a hang",
         };
-        Stop::Fault(Fault { overran: true, ..self.fault(method, what, &place) })
+        self.blame(Fault { overran: true, ..self.fault(method, what, &place) })
     }
 
     /// The line on which a live game is stuck. Under the checklist it would differ from run to run.
@@ -237,25 +247,34 @@ impl GameProcess {
     }
 
     fn died(&mut self, method: Method) -> Stop {
-        const WINDOWS_STACK_OVERFLOW: i32 = 0xC000_00FD_u32 as i32;
-        let status = self.end();
-        #[cfg(unix)]
-        if std::os::unix::process::ExitStatusExt::signal(&status.unwrap_or_default()) == Some(libc::SIGKILL) {
-            return Stop::Error(anyhow!(
-                "something outside pong killed the game. Is the machine out of memory?"
-            ));
-        }
-        let what = match status.and_then(|status| status.code()) {
-            // `std` aborts in the same way for both of the first two, and only its last words differ.
-            _ if self.log.tail.contains("memory allocation of") => OUT_OF_MEMORY.to_owned(),
-            None | Some(WINDOWS_STACK_OVERFLOW) => {
+        let what = match self.end().map_or(Ending::Crash, Ending::from) {
+            Ending::Killed(signal) => {
+                return anyhow!(
+                    "something outside pong ended the game with signal {signal}. Is the machine out of memory, or shutting down?"
+                )
+                .into();
+            }
+            Ending::FileTooLarge => return quota::exceeded().into(),
+            // `std` aborts in the same way for both of the next two, and only its last words differ.
+            _ if self.log.contains("memory allocation of") => OUT_OF_MEMORY.to_owned(),
+            Ending::Crash => {
                 "crashed, most likely with a stack overflow: does a function keep calling itself?".to_owned()
             }
-            Some(code) => {
+            Ending::Exit(code) => {
                 format!("made the program exit early, with status {code}. A game ends through `is_running`")
             }
         };
-        Stop::Fault(self.fault(method, &what, ""))
+        self.blame(self.fault(method, &what, ""))
+    }
+
+    /// A game that exits or hangs cannot say that the disk was full, so this looks before it blames the game.
+    fn blame(&self, fault: Fault) -> Stop {
+        let probe = tempfile::tempfile_in(self.program.home()).and_then(|mut file| file.write_all(b"room?"));
+        if probe.is_err_and(|error| files::is_full(&error)) {
+            anyhow!(child::DISK_IS_FULL).into()
+        } else {
+            Stop::Fault(fault)
+        }
     }
 
     fn fault(&self, method: Method, what: &str, place: &str) -> Fault {
@@ -274,12 +293,13 @@ impl GameProcess {
 }
 
 const GARBLED: &str = "wrote into pong's own pipe";
+const TOO_MANY_SHAPES: &str = "`draw` drew more in one frame than the limit of about 45,000 shapes";
 const OUT_OF_MEMORY: &str = "ran away with memory: does a list keep growing? The limit is 128 MiB";
 
-fn limits(patience: Duration, purpose: Purpose) -> Limits {
+fn limits(timeout: Duration, purpose: Purpose) -> Limits {
     Limits {
-        cpu: patience,
-        asleep: patience,
+        cpu: timeout,
+        asleep: timeout,
         memory: Job::Game.max_memory(),
         may_be_stopped: purpose == Purpose::Play,
     }
@@ -293,8 +313,8 @@ enum Echo {
     AsText,
 }
 
-fn read_log(mut pipe: ChildStderr, echo: Option<Echo>) -> Log {
-    let (mut tail, mut bytes, mut chunk) = (VecDeque::new(), 0, [0; 16 * 1024]);
+fn read_log(mut pipe: ChildStderr, echo: Option<Echo>, bytes: &AtomicUsize) -> String {
+    let (mut tail, mut chunk) = (VecDeque::new(), [0; 16 * 1024]);
     while let Ok(length @ 1..) = pipe.read(&mut chunk) {
         let printed = &chunk[..length];
         match echo {
@@ -305,7 +325,7 @@ fn read_log(mut pipe: ChildStderr, echo: Option<Echo>) -> Log {
             None => {}
         }
         _ = io::stdout().flush();
-        bytes += length;
+        bytes.fetch_add(length, Ordering::Relaxed);
         tail.extend(printed);
         tail.drain(..tail.len().saturating_sub(LOG_TAIL));
         // Waking for each of `dbg!`'s many tiny writes would be charged to the game's CPU time.
@@ -313,5 +333,5 @@ fn read_log(mut pipe: ChildStderr, echo: Option<Echo>) -> Log {
             std::thread::sleep(Duration::from_millis(1));
         }
     }
-    Log { tail: String::from_utf8_lossy(tail.make_contiguous()).into_owned(), bytes }
+    String::from_utf8_lossy(tail.make_contiguous()).into_owned()
 }

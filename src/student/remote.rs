@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 /// How long one call may take before the game counts as hung.
-const PATIENCE: Duration = Duration::from_millis(1500);
+const TIMEOUT: Duration = Duration::from_millis(1500);
 
 pub struct Remote {
     /// The process, or why it stopped.
@@ -20,7 +20,7 @@ pub struct Remote {
 impl Remote {
     pub fn start(program: &Arc<Program>, setup: &Setup, seed: u64) -> Result<Self> {
         let remote = Self {
-            process: RefCell::new(Ok(GameProcess::start(program, PATIENCE, seed)?)),
+            process: RefCell::new(Ok(GameProcess::start(program, TIMEOUT, seed)?)),
             running: Cell::new(true),
         };
         remote.call(Request::New(setup.clone()), Duration::ZERO);
@@ -41,7 +41,7 @@ impl Remote {
         let mut state = self.process.borrow_mut();
         let process = state.as_mut().ok()?;
         let mut reply = None;
-        process.renew_patience(PATIENCE + extra_time);
+        process.restart_timeout(TIMEOUT + extra_time);
         if let Err(stop) = process.exchange(&[request], &mut |answer| reply = Some(answer)) {
             let cause = match stop {
                 Stop::Fault(fault) => fault.to_string(),

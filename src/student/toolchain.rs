@@ -1,7 +1,7 @@
 //! All that it takes to build a student's game: the compiler, the linker, and the libraries to link it with.
 
 use super::Linker;
-use super::libraries::{Libraries, unusable};
+use super::libraries::{Depth, Libraries, unusable};
 use crate::support::{folders, interrupt};
 use anyhow::{Context, Result, ensure};
 use std::fs;
@@ -29,7 +29,7 @@ impl Toolchain {
         fs::create_dir_all(cache).with_context(|| unusable(cache))?;
         let compiler = Compiler::find(cache)?;
         let libraries = Libraries::locate(cache, &compiler);
-        libraries.ensure(&compiler, progress)?;
+        libraries.ensure(&compiler, Depth::Dates, progress)?;
         Ok(Self { compiler, linker: Linker::find(), libraries })
     }
 }

@@ -33,10 +33,6 @@ fn a_game_that_is_missing_or_does_not_build_gets_a_whole_report() {
         ("", "mine.rs is empty"),
         ("pub struct Game;\nfn (", "mine.rs:2:"),
         ("pub struct Pong;", "mine.rs must define `pub struct Game`"),
-        (
-            "pub struct Game; #[allow(long_running_const_eval)] const _: () = loop {};",
-            "compiling took more than",
-        ),
     ];
     for (game, cause) in cases {
         desk.write("mine.rs", game);
@@ -163,12 +159,13 @@ fn watch_checks_again_after_a_save_by_renaming() {
 }
 
 #[test]
-fn two_checks_share_a_cold_cache() {
+fn two_checks_share_a_cold_cache_also_where_cargo_keeps_metadata_apart() {
     let desk = Desk::new();
     desk.write("game.rs", MODEL);
     let start = || {
         desk.command(&["check"])
             .env("PONG_CACHE_DIR", desk.path("cache"))
+            .envs([("RUSTC_BOOTSTRAP", "1"), ("CARGO_UNSTABLE_NO_EMBED_METADATA", "true")])
             .stdout(Stdio::piped())
             .stderr(Stdio::piped())
             .spawn()

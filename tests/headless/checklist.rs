@@ -223,3 +223,22 @@ fn half_a_reply_is_not_waited_for_without_end() {
     let quits = report.get("quits").unwrap();
     assert!(quits.message.contains("`process_input` never returned"), "{}", quits.message);
 }
+
+#[test]
+fn no_scenario_sees_the_variables_or_the_random_numbers_of_another() {
+    let starting_with = |statements: &str| {
+        solution(&[("-> Self {\n        Self {", &format!("-> Self {{ {statements} Self {{"))])
+    };
+    let counts = "static GAMES: std::sync::Mutex<u8> = std::sync::Mutex::new(0);
+                  let mut games = GAMES.lock().unwrap(); *games += 1; assert_eq!(*games, 1);";
+    assert_eq!(complaints(&check(&starting_with(counts))), "");
+
+    // This game gets one process for all its scenarios, until it panics.
+    let values =
+        "(rand::random::<u64>(), std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), 1),
+                   std::time::UNIX_EPOCH.elapsed().unwrap().as_micros())";
+    let report = check(&starting_with(&format!("if true {{ panic!(\"{{:?}}\", {values}); }}")));
+    let saw = &report.get("starts").unwrap().failure.as_ref().unwrap().saw;
+    let first = saw.split("panicked: ").nth(1).unwrap();
+    assert_eq!(complaints(&check(&starting_with(&format!("assert_eq!({values}, {first});")))), "");
+}

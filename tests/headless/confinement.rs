@@ -3,7 +3,7 @@
 
 use crate::common::{Desk, MODEL, Ran, edit};
 use crate::grade_command::grades;
-use crate::solutions::TOOLCHAIN;
+use crate::solutions::{TOOLCHAIN, sandbox};
 use pong_lab::lab::Setup;
 use pong_lab::student::sandbox::Sandbox;
 use pong_lab::student::submission::Source;
@@ -177,36 +177,54 @@ fn succeeds_in_play(desk: &Desk, file: &str, path: &str, attempt: &str, sandbox:
 }
 
 #[test]
-fn a_played_game_reaches_its_own_project_but_never_git_or_anything_else() {
+fn a_played_game_keeps_its_saves_and_changes_nothing_else() {
     let desk = Desk::new();
     let (config, notes) = (desk.write("ana/.git/config", "safe"), desk.write("ana/assets/notes.txt", "old"));
     let (hook, secret) = (desk.path("ana/.git/hook"), desk.write("private/secret.txt", SECRET));
     std::os::unix::fs::symlink(desk.path("private"), desk.path("ana/way-out")).unwrap();
-    let confined =
-        |attempt: &str| succeeds_in_play(&desk, "ana/src/game.rs", "ana", attempt, Sandbox::strongest());
+    std::os::unix::fs::symlink(desk.path("private"), desk.path("ana/data")).unwrap();
+    std::os::unix::fs::symlink(&secret, desk.path("ana/scores.txt")).unwrap();
+    let confined = |attempt: &str| succeeds_in_play(&desk, "ana/src/game.rs", "ana", attempt, sandbox());
     let unconfined =
         |attempt: &str| succeeds_in_play(&desk, "ana/src/game.rs", "ana", attempt, Sandbox::default());
+    let writes = |name: &str| {
+        format!(
+            r#"std::fs::create_dir_all(std::path::Path::new("./{name}").parent().unwrap()).and(std::fs::write("{name}", "7"))"#
+        )
+    };
 
-    assert!(confined(&format!("std::fs::read({notes:?})")));
-    assert!(confined(r#"std::fs::write("assets/notes.txt", "new").and(std::fs::write("best.txt", "7"))"#));
-    assert_eq!([desk.read("ana/assets/notes.txt"), desk.read("ana/best.txt")], ["new", "7"]);
+    assert!(confined(r#"std::fs::read("assets/notes.txt")"#));
+    assert!(confined(&format!("{}.and({})", writes("best.txt"), writes("saves/slot 1.txt"))));
+    assert_eq!([desk.read("ana/best.txt"), desk.read("ana/saves/slot 1.txt")], ["7", "7"]);
     assert!(confined(r#"std::fs::write("next", "8").and(std::fs::rename("next", "best.txt"))"#));
     assert_eq!(desk.read("ana/best.txt"), "8");
+    assert!(confined(r#"std::fs::remove_file("best.txt").and(std::fs::remove_file("assets/notes.txt"))"#));
+    assert!(!desk.path("ana/best.txt").exists() && notes.exists());
 
-    // These succeed in the stand-in folder, and must not be brought over.
-    for folder in [".git", "way-out"] {
-        assert!(confined(&format!(
-            r#"std::fs::create_dir("{folder}").and(std::fs::write("{folder}/hook", ""))"#
-        )));
-    }
-    assert!(!hook.exists() && !desk.path("private/hook").exists());
+    // These succeed in the game's copy of the project, and must not be brought over.
+    let old = ["Cargo.toml", "results/adjustments.csv", "README.txt", "assets/notes.txt"];
+    let new = [
+        "rubric.toml",
+        "rust-toolchain.toml",
+        "notes.txt",
+        ".git/hook",
+        ".cargo/config.toml",
+        "data/best.txt",
+    ];
+    old.iter().for_each(|name| _ = desk.write(&format!("ana/{name}"), "old"));
+    let attempts: Vec<String> =
+        old.iter().chain(&new).chain(&["scores.txt"]).map(|name| writes(name)).collect();
+    assert!(confined(&format!("[{}].into_iter().collect::<Result<(), _>>()", attempts.join(","))));
+    assert_eq!(old.map(|name| desk.read(&format!("ana/{name}"))), ["old"; 4]);
+    assert_eq!(new.map(|name| desk.path(&format!("ana/{name}")).exists()), [false; 6]);
+    assert_eq!(desk.read("private/secret.txt"), SECRET);
 
     let forbidden = [
         format!("std::fs::read({config:?})"),
         format!("std::fs::write({hook:?}, \"\")"),
         format!("std::fs::read({secret:?})"),
         format!("std::fs::read({:?})", desk.path("ana/way-out/secret.txt")),
-        r#"std::fs::File::options().append(true).open("src/game.rs")"#.to_owned(),
+        format!("std::fs::File::options().append(true).open({:?})", desk.path("ana/src/game.rs")),
     ];
     for attempt in forbidden {
         assert_eq!((confined(&attempt), unconfined(&attempt)), (false, true), "{attempt}");
@@ -216,9 +234,12 @@ fn a_played_game_reaches_its_own_project_but_never_git_or_anything_else() {
 #[test]
 fn a_lone_file_has_no_project() {
     let desk = Desk::new();
-    let attempt = format!("std::fs::read({:?})", desk.write("home/secret.txt", SECRET));
-    let reads = |file, path| succeeds_in_play(&desk, file, path, &attempt, Sandbox::strongest());
-    assert!(!reads("home/game.rs", "home/game.rs") && !reads("home/game.rs", "home"));
+    let secret = desk.write("home/secret.txt", SECRET);
+    let attempt = format!(r#"std::fs::read({secret:?}).or(std::fs::read("secret.txt"))"#);
+    let reads = |file, path| succeeds_in_play(&desk, file, path, &attempt, sandbox());
+    let by_its_path = format!("std::fs::read({secret:?})");
+    assert!(!reads("home/game.rs", "home/game.rs"));
+    assert!(!succeeds_in_play(&desk, "home/game.rs", "home", &by_its_path, sandbox()));
     assert!(!reads("home/src/game.rs", "home/src/game.rs"));
     desk.write("home/Cargo.toml", "");
     assert!(reads("home/src/game.rs", "home/src/game.rs"));

@@ -82,6 +82,7 @@ fn seeded_combinations_keep_full_marks() {
 }
 
 #[test]
+#[cfg_attr(debug_assertions, ignore = "it is slow. scripts/test --release runs it")]
 fn hard_combinations_keep_full_marks() {
     let named = |name: &str| EXTRAS.iter().find(|extra| extra.name == name).unwrap();
     let lines = listed(include_str!("solutions/hard_combinations.txt"));
@@ -98,6 +99,7 @@ fn extended_games_in_other_styles_get_full_marks() {
 }
 
 #[test]
+#[cfg_attr(debug_assertions, ignore = "it is slow. scripts/test --release runs it")]
 fn each_fault_shows_in_its_extended_game() {
     let read = |name: &str| fs::read_to_string(Path::new(REPO).join(EXTENDED).join(name)).unwrap();
     let file: BTreeMap<String, Vec<[String; 4]>> = toml::from_str(&read("faults.toml")).unwrap();
@@ -111,11 +113,13 @@ fn each_fault_shows_in_its_extended_game() {
 }
 
 #[test]
+#[cfg_attr(debug_assertions, ignore = "it is slow. scripts/test --release runs it")]
 fn each_fault_shows_through_a_seeded_combination() {
     no_fault_is_hidden(|number, _| vec![combination(number, 3)]);
 }
 
 #[test]
+#[cfg_attr(debug_assertions, ignore = "it is slow. scripts/test --release runs it")]
 fn each_fault_shows_through_the_extras_that_hide_it_best() {
     let pairs = listed(include_str!("solutions/hard_pairs.txt"));
     let tried = no_fault_is_hidden(|_, fault| {

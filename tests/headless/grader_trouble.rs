@@ -2,16 +2,16 @@
 
 use crate::common::{Desk, MODEL, Ran};
 use crate::grade_command::{grade, scores};
-use crate::solutions::TOOLCHAIN;
+use crate::own_project::model_with;
+use crate::solutions::{TOOLCHAIN, sandbox};
 use pong_lab::checklist::{Checker, Rubric};
 use pong_lab::student::Toolchain;
-use pong_lab::student::sandbox::Sandbox;
 use pong_lab::student::submission::Source;
 use std::fs;
 
 fn score_of_the_model(desk: &Desk, toolchain: &Toolchain) -> Option<f64> {
     let source = Source::load(&desk.write("game.rs", MODEL)).unwrap();
-    let report = Checker::build(toolchain, &source, Sandbox::strongest()).ok()?.report(&Rubric::default());
+    let report = Checker::build(toolchain, &source, sandbox()).ok()?.report(&Rubric::default());
     assert!(!report.failed_to_build(), "{}", report.compiler);
     report.score
 }
@@ -94,20 +94,26 @@ fn a_confined_build_reaches_a_linker_outside_usr_and_nothing_else_there() {
     assert_eq!(score_of_the_model(&desk, &toolchain), None);
 }
 
-/// Runs a shell script with a small disk of its own at `disk/`. `None` where the system gives users no mounts.
+/// Runs a shell script with a small disk of its own at `disk/`.
 #[cfg(target_os = "linux")]
-fn with_a_disk(desk: &Desk, options: &str, script: &str) -> Option<Ran> {
-    fs::create_dir(desk.path("disk")).unwrap();
-    let run = |script: &str| {
-        let mut shell = desk.shell("unshare");
-        let script = format!("mount -t tmpfs -o {options} disk disk && {script}");
-        Ran::from(shell.args(["--map-root-user", "--mount", "sh", "-c", &script]).output().unwrap())
-    };
-    if run("true").status != Some(0) {
-        eprintln!("Skipped, because this system does not let a test mount a disk.");
-        return None;
-    }
-    Some(run(script))
+fn with_a_disk(desk: &Desk, options: &str, script: &str) -> Ran {
+    fs::create_dir_all(desk.path("disk")).unwrap();
+    let script = format!("mount -t tmpfs -o {options} disk disk && {script}");
+    in_namespace(desk, &["--map-root-user", "--mount"], &script)
+}
+
+#[cfg(target_os = "linux")]
+fn in_namespace(desk: &Desk, options: &[&str], script: &str) -> Ran {
+    // The cache has to be whole before the disk is full.
+    std::sync::LazyLock::force(&TOOLCHAIN);
+    let output = desk.shell("unshare").args(options).args(["sh", "-c", script]).output();
+    let ran = Ran::from(output.expect("this test needs `unshare`, from util-linux"));
+    assert!(
+        !ran.err.starts_with("unshare:"),
+        "this test needs user namespaces (docs/install.md): {}",
+        ran.err
+    );
+    ran
 }
 
 #[cfg(target_os = "linux")]
@@ -115,9 +121,8 @@ fn with_a_disk(desk: &Desk, options: &str, script: &str) -> Option<Ran> {
 fn check_works_where_the_temporary_folder_is_noexec() {
     let desk = Desk::new();
     desk.write("game.rs", MODEL);
-    if let Some(ran) = with_a_disk(&desk, "noexec", r#"TMPDIR=$PWD/disk "$PONG" check --format json"#) {
-        assert_eq!(ran.json()["score"], 100.0);
-    }
+    let ran = with_a_disk(&desk, "noexec", r#"TMPDIR=$PWD/disk "$PONG" check --format json"#);
+    assert_eq!(ran.json()["score"], 100.0);
 }
 
 #[cfg(target_os = "linux")]
@@ -133,8 +138,76 @@ fn a_full_disk_blanks_no_score_and_leaves_no_file_in_the_way() {
         "$PONG" copy rally disk/mine.toml; echo "copy: $?"
         "$PONG" new disk/mine; echo "new: $?"
         rm disk/filler; "$PONG" copy rally disk/mine.toml && "$PONG" new disk/mine"#;
-    if let Some(ran) = with_a_disk(&desk, "size=1m", script) {
-        ran.expect(0, &["grade: 2", "copy: 2", "new: 2"]);
-        assert_eq!(scores(&desk), ["ana=100", "bo=100"]);
+    with_a_disk(&desk, "size=1m", script).expect(0, &["grade: 2", "copy: 2", "new: 2"]);
+    assert_eq!(scores(&desk), ["ana=100", "bo=100"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_disk_that_fills_while_a_game_saves_is_a_grader_error_and_is_not_kept() {
+    // The disk has room to build these games, and none for what they save.
+    let save = r#"std::fs::write("best.dat", vec![0; 12 << 20])"#;
+    let desk = Desk::new();
+    let reactions = [
+        ("panics", format!("{save}.unwrap();")),
+        ("exits", format!("if {save}.is_err() {{ std::process::exit(1) }}")),
+        (
+            "tidies",
+            format!(r#"if {save}.is_err() {{ std::fs::remove_file("best.dat").unwrap(); panic!() }}"#),
+        ),
+    ];
+    for (name, statements) in &reactions {
+        desk.write(&format!("class/{name}.rs"), model_with("", statements));
+    }
+    let others: Vec<&str> = pong_lab::checklist::CHECKS[1..].iter().map(|check| check.id).collect();
+    desk.write("rubric.toml", format!("drop = {others:?}"));
+    let script = r#"RAYON_NUM_THREADS=1 TMPDIR=$PWD/disk "$PONG" grade class --out out --rubric rubric.toml"#;
+    let ran = with_a_disk(&desk, "size=10m", script).expect(2, &[]);
+    assert_eq!(
+        format!("{}{}", ran.out, ran.err).matches("so the game could not write").count(),
+        3,
+        "{ran:?}"
+    );
+    grade(&desk, "class", &["--rubric", "rubric.toml"]).expect(0, &[]);
+    assert_eq!(scores(&desk), ["exits=5", "panics=5", "tidies=5"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_signal_from_another_program_is_a_grader_error_and_is_not_kept() {
+    let desk = Desk::new();
+    let signal = desk.path("signal");
+    let is_killed = format!(
+        r#"if let Ok(name) = std::fs::read_to_string({signal:?}) {{
+               std::process::Command::new("sh").args(["-c", &format!("kill -{{name}} $PPID")]).status().unwrap();
+           }}"#
+    );
+    desk.write("class/ana.rs", model_with("", &is_killed));
+    let regrade = || desk.pong(&["grade", "class", "--out", "out", "--unconfined"]);
+    for name in ["TERM", "HUP", "ALRM", "KILL"] {
+        desk.write("signal", name);
+        regrade().expect(2, &["ana: grader error", "something outside pong"]);
+    }
+    fs::remove_file(signal).unwrap();
+    regrade().expect(0, &[]);
+    assert_eq!(scores(&desk), ["ana=100"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_file_that_the_grader_may_not_read_is_a_grader_error() {
+    let desk = Desk::new();
+    desk.write("assets/level.txt", "1");
+    let [reads, includes] =
+        [r#"std::fs::read("assets/level.txt").unwrap();"#, r#"let _ = include_str!("../assets/level.txt");"#];
+    for (statement, locked) in
+        [(reads, "assets/level.txt"), (includes, "assets/level.txt"), (reads, "assets"), ("", "src/game.rs")]
+    {
+        desk.write("src/game.rs", model_with("", statement));
+        // In a namespace of its own, not even root may read a file that has no permissions.
+        let script = format!(r#"chmod 0 {locked}; "$PONG" check --format json; chmod 755 {locked}"#);
+        let report = in_namespace(&desk, &["--user"], &script).json();
+        let reason = report["reason"].as_str().unwrap_or_default();
+        assert!(report["status"] == "grader error" && reason.contains(locked), "{locked}: {report:#}");
     }
 }

@@ -3,7 +3,7 @@
 use crate::common::{Desk, MODEL, edit, zip};
 
 /// The model answer with `items` above it, and `statements` at the start of `new`.
-fn model_with(items: &str, statements: &str) -> String {
+pub fn model_with(items: &str, statements: &str) -> String {
     let game = edit(MODEL, "pub struct Game {", &format!("{items}\npub struct Game {{"));
     edit(&game, "-> Self {\n", &format!("-> Self {{ {statements}\n"))
 }
@@ -140,5 +140,19 @@ fn a_saved_high_score_does_not_count_as_a_change_to_the_game_but_an_asset_does()
         let before = load();
         desk.write(name, "1");
         assert_eq!(load() != before, matters, "{name}");
+    }
+}
+
+#[test]
+fn a_hang_is_blamed_on_the_games_own_method() {
+    let desk = Desk::new();
+    let others =
+        "struct Spark; impl Spark { fn new() -> Self { Spark } fn update(&mut self) {} } // fn update(
+                  impl Game { fn update(&self) {} }";
+    let game = edit(MODEL, "pub struct Game {", &format!("{others}\npub struct Game {{"));
+    let source = pong_lab::student::submission::Source::load(&desk.write("game.rs", &game)).unwrap();
+    for (method, heading) in [("update", "fn update(&mut self, dt"), ("new", "pub fn new(setup")] {
+        let line = game.lines().position(|line| line.contains(heading)).unwrap() + 1;
+        assert_eq!(source.place_of(method), Some(format!("{}:{line}", source.shown)));
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::common::{Desk, MODEL, edit};
 use crate::simulator::Simulator;
-use crate::solutions::TOOLCHAIN;
+use crate::solutions::{TOOLCHAIN, sandbox};
 use pong_lab::app::replay::{Playback, RecordedFrame, Recording};
 use pong_lab::app::{Session, SessionOptions, Viewer};
 use pong_lab::arcade::level::{BUILT_IN, Listing};
@@ -11,7 +11,6 @@ use pong_lab::engine::settings::Settings;
 use pong_lab::engine::timeline::Timeline;
 use pong_lab::lab::{Key, Keys};
 use pong_lab::student::LiveBuild;
-use pong_lab::student::sandbox::Sandbox;
 use pong_lab::student::submission::Source;
 use std::path::Path;
 
@@ -83,10 +82,7 @@ fn a_students_recording_replays_on_their_game_and_notices_a_change() {
     record(
         &desk,
         "lab",
-        Some(
-            LiveBuild::open(Source::load(&game).unwrap(), &game, TOOLCHAIN.clone(), Sandbox::strongest())
-                .unwrap(),
-        ),
+        Some(LiveBuild::open(Source::load(&game).unwrap(), &game, TOOLCHAIN.clone(), sandbox()).unwrap()),
         12,
     );
     // Only where it can be confined is the game that a recording names built without being asked for.

@@ -6,16 +6,17 @@ use crate::solutions::{PUSH_OUT, after_step, solution};
 use serde_json::{Value, json};
 use std::process::Command;
 
-/// Loads a page, runs `script` in it, and returns what that returns.
+/// Loads a page under the content security policy that it ships with, runs `script` in it, and returns what that
+/// returns. The page must do nothing that its policy forbids, and the policy must stop a script from outside.
 fn evaluate(desk: &Desk, page: &str, script: &str) -> Value {
-    // The policy is dropped so that our script may run, which also lets any injected one run.
-    let html = desk.read(page).replace("Content-Security-Policy", "x");
-    let probe = desk.write(
-        "probe.html",
-        format!(
-            "{html}<script>document.title = 'RESULT ' + JSON.stringify((() => {{ {script} }})())</script>"
-        ),
+    desk.write("outside.js", "window.outsideScriptRan = true");
+    let report = format!(
+        "document.title = 'RESULT ' + JSON.stringify([(() => {{ {script} }})(), 'outsideScriptRan' in window])"
     );
+    let scripts = format!(
+        "<script>addEventListener('load', () => {{ {report} }})</script><script src=outside.js></script>"
+    );
+    let probe = desk.write("probe.html", desk.read(page) + &scripts);
     let installed = |name: &&str| Command::new(name).arg("--version").output().is_ok();
     let browser = ["google-chrome", "chromium", "chromium-browser"]
         .into_iter()
@@ -30,13 +31,19 @@ fn evaluate(desk: &Desk, page: &str, script: &str) -> Value {
         "--disable-component-update",
     ]);
     command
-        .args(["--disable-sync", "--window-size=800,900", "--dump-dom"])
+        .args(["--disable-sync", "--window-size=800,900", "--dump-dom", "--enable-logging=stderr"])
         .arg(format!("--user-data-dir={}", desk.path("profile").display()));
     // SAFETY: `geteuid` has no conditions. Chromium refuses to start its sandbox as root.
     command.args((unsafe { libc::geteuid() } == 0).then_some("--no-sandbox"));
-    let dom = Ran::from(command.arg(probe).output().unwrap()).expect(0, &["<title>RESULT "]).out;
+    let ran = Ran::from(command.arg(probe).output().unwrap());
+    let console: Vec<&str> = ran.err.lines().filter(|line| line.contains(":CONSOLE")).collect();
+    assert!(console.len() == 1 && console[0].contains("outside.js"), "{console:#?}");
+    let dom = ran.expect(0, &["<title>RESULT "]).out;
     let title = dom.split("<title>RESULT ").nth(1).unwrap().split("</title>").next().unwrap();
-    serde_json::from_str(&title.replace("&lt;", "<").replace("&gt;", ">")).unwrap()
+    let (result, outside_script_ran): (Value, bool) =
+        serde_json::from_str(&title.replace("&lt;", "<").replace("&gt;", ">")).unwrap();
+    assert!(!outside_script_ran);
+    result
 }
 
 #[test]
@@ -83,7 +90,7 @@ fn the_class_page_sorts_and_a_students_page_shows_their_fault_with_all_text_kept
         const failure = document.getElementById('never-stuck'), clip = failure.querySelector('figure').clip;
         return {
             injected_script_ran: 'injected' in window,
-            outside_references: document.querySelectorAll('[src], link, a:not([href^=\"#\"])').length,
+            outside_references: document.querySelectorAll('[src]:not([src=\"outside.js\"]), link, a:not([href^=\"#\"])').length,
             heading: document.querySelector('h1').textContent,
             printed: failure.querySelector('pre').textContent.trim().split('\\n').pop(),
             stops_at_the_fault: failure.querySelector('figcaption').textContent.includes('This is the fault'),
@@ -118,7 +125,7 @@ fn a_page_plays_the_showcase_from_its_title_to_its_end_with_its_images() {
     let script = "
         const clip = document.querySelector('.showing').clip;
         const words = (index) => (clip.seek(index), clip.shapes.filter(shape => shape[2] == 'text').map(shape => shape[5]).join(' '));
-        return { first: words(0), last: words(clip.last), images: [...clip.pictures.plain.keys()] }";
+        return { first: words(0), last: words(clip.last), images: [...clip.pictures.plain].filter(([, image]) => image.naturalWidth).map(([name]) => name) }";
     let seen = evaluate(&desk, "out/students/ana.html", script);
     assert_eq!(seen["images"], json!(["ball.png", "paddle.png"]));
     let words = |when: &str| seen[when].as_str().unwrap().to_lowercase();

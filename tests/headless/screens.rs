@@ -2,17 +2,19 @@
 
 use crate::common::{Desk, LAB_LEVEL, MODEL, edit};
 use crate::simulator::Simulator;
-use crate::solutions::TOOLCHAIN;
+use crate::solutions::{TOOLCHAIN, sandbox};
 use crate::user_files::score_name;
-use pong_lab::app::{Menu, Session, SessionOptions, SettingsPage};
+use pong_lab::app::launch::GameConfig;
+use pong_lab::app::{Autopilot, Menu, Session, SessionOptions, SettingsPage};
 use pong_lab::arcade::level::Listing;
 use pong_lab::arcade::scores::Scores;
 use pong_lab::engine::settings::{Settings, SettingsFile};
-use pong_lab::lab::{Key, Keys, Role, Sound};
-use pong_lab::student::LiveBuild;
+use pong_lab::lab::{Clock, Key, Keys, Role, Sound};
 use pong_lab::student::sandbox::Sandbox;
 use pong_lab::student::submission::Source;
+use pong_lab::student::{LiveBuild, Program, Purpose};
 use std::path::Path;
+use std::sync::Arc;
 
 const ONE_BRICK: &str = "game = 'arcade'\nend.no_bricks = true\nballs = [{ size = 10, velocity = [500, 0] }]\n\
                          bricks = [{ x = 800, width = 20, height = 200, rows = ['2'] }]";
@@ -88,8 +90,7 @@ fn a_students_errors_panics_and_hangs_are_shown_with_their_line_until_a_save_men
     let desk = Desk::new();
     let path = desk.write("game.rs", "pub struct Game;\n\nfn (");
     let live_build =
-        LiveBuild::open(Source::load(&path).unwrap(), &path, TOOLCHAIN.clone(), Sandbox::strongest())
-            .unwrap();
+        LiveBuild::open(Source::load(&path).unwrap(), &path, TOOLCHAIN.clone(), sandbox()).unwrap();
     let mut game = session("lab", Settings::default(), |options| {
         (options.live_build, options.autoplay) = (Some(live_build), true)
     });
@@ -140,8 +141,7 @@ fn a_game_gets_all_four_calls_or_none_and_its_clock_stands_still_in_a_pause() {
     let desk = Desk::new();
     let path = desk.write("game.rs", include_str!("solutions/games/strict.rs"));
     let live_build =
-        LiveBuild::open(Source::load(&path).unwrap(), &path, TOOLCHAIN.clone(), Sandbox::strongest())
-            .unwrap();
+        LiveBuild::open(Source::load(&path).unwrap(), &path, TOOLCHAIN.clone(), sandbox()).unwrap();
     let mut game = session("lab", Settings::default(), |options| {
         (options.live_build, options.record) = (Some(live_build), Some(desk.path("game.rec")));
     });
@@ -189,7 +189,7 @@ fn playing(desk: &Desk, game: &str, sandbox: Sandbox) -> Simulator<Session> {
 #[test]
 fn escape_is_the_students_and_a_recording_keeps_the_mouse_and_the_seed() {
     let desk = Desk::new();
-    let mut game = playing(&desk, include_str!("../../examples/showcase/src/game.rs"), Sandbox::strongest());
+    let mut game = playing(&desk, include_str!("../../examples/showcase/src/game.rs"), sandbox());
     game.tap(&[Key::Space, Key::Escape]).run(0.01).shows("Press Space");
     game.held = Keys::NONE.pointing_at([300.5, 20.0].into()).holding(Key::MouseLeft);
     game.tap(&[Key::MouseLeft]).run(0.02);
@@ -206,7 +206,7 @@ fn escape_is_the_students_and_a_recording_keeps_the_mouse_and_the_seed() {
         verify().expect(1, &["first differs"]);
     }
 
-    let mut game = playing(&desk, pong_lab::student::starter::GAME, Sandbox::strongest());
+    let mut game = playing(&desk, pong_lab::student::starter::GAME, sandbox());
     assert!(!game.tap(&[Key::Escape, Key::Escape]).closed && game.tap(&[Key::P, Key::Escape]).closed);
 }
 
@@ -225,4 +225,24 @@ fn a_stopped_process_is_not_a_hang() {
         signal(libc::SIGCONT);
     });
     assert_eq!(game.tap(&[Key::W, Key::W]).text(), "");
+}
+
+#[test]
+fn autoplay_gets_past_a_title_and_steers_a_paddle_that_is_an_image() {
+    let showcase = include_str!("../../examples/showcase/src/game.rs");
+    let files = [("game.rs".to_owned(), edit(showcase, "self.lives -= 1;", "panic!(\"a miss\");"))].into();
+    let program =
+        Program::build(&TOOLCHAIN, &Source { files, ..Source::starter() }, sandbox(), Purpose::Check);
+    let level = Listing::lab().unwrap().load().unwrap();
+    let mut autopilot = Autopilot::new(&level);
+    let program = Some(Arc::new(program.unwrap().unwrap()));
+    let mut game = GameConfig { level, options: Default::default(), program }.start().unwrap();
+    let (clock, dt) = (Clock::simulated(Default::default()), 1.0 / 60.0);
+    let (mut picture, mut hits) = (game.picture(), 0);
+    for _ in 0..30 * 60 {
+        let keys = autopilot.keys(&game, &picture, dt);
+        picture = game.step(&clock, dt, keys);
+        hits += picture.audio.files.len();
+    }
+    assert!(game.fault().is_none() && hits >= 4, "{hits} hits, and {:?}", game.fault());
 }

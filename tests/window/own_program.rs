@@ -115,6 +115,20 @@ fn shapes_images_and_the_mouse_work_in_play_in_a_replay_and_under_show() {
 }
 
 #[test]
+fn a_write_that_is_refused_is_named() {
+    let mut desktop = Desktop::new();
+    let manifest = desktop.desk.write("Cargo.toml", "# mine");
+    let writes = format!(
+        r#"for name in ["Cargo.toml", "best.txt", {manifest:?}] {{ _ = std::fs::write(name, "7"); }}"#
+    );
+    desktop.desk.write("src/game.rs", edit(MODEL, "-> Self {\n", &format!("-> Self {{ {writes}\n")));
+    let ran = desktop.start(&["play", "--autoplay"]).xdotool("key Escape").ended();
+    let ran = ran.expect(0, &["change to Cargo.toml was refused", "Cargo.toml\" was refused: it is outside"]);
+    assert_eq!(ran.err.matches("refused").count(), 1, "{}", ran.err);
+    assert_eq!([desktop.desk.read("Cargo.toml"), desktop.desk.read("best.txt")], ["# mine", "7"]);
+}
+
+#[test]
 fn inside_a_project_the_students_game_is_played_and_the_model_is_announced() {
     let mut desktop = Desktop::new();
     desktop.desk.pong(&["new", "."]).expect(0, &[]);

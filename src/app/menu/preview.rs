@@ -1,5 +1,6 @@
 //! The selected level, played by the computer beside the menu.
 
+use crate::app::Autopilot;
 use crate::app::launch::{GameConfig, Running};
 use crate::arcade::level::{Level, Listing};
 use crate::arcade::scores::{ScoreName, Scores};
@@ -16,6 +17,7 @@ pub struct Preview {
     /// The player's best results, in words.
     pub bests: String,
     game: Running,
+    autopilot: Autopilot,
     /// The menu has done the waiting, so the game gets a clock on which that takes no time.
     clock: Clock,
 }
@@ -40,6 +42,7 @@ impl Preview {
         let game = config.start()?;
         Ok(Self {
             listing,
+            autopilot: Autopilot::new(&config.level),
             config,
             picture: game.picture(),
             bests: bests.join("   "),
@@ -54,10 +57,11 @@ impl Preview {
         }
         if !self.game.is_running() {
             self.config.options.seed += 1;
-            self.game = self.config.start()?;
+            (self.game, self.autopilot) = (self.config.start()?, Autopilot::new(&self.config.level));
         }
-        let keys = self.game.autoplay(&self.picture);
-        self.picture = self.game.step(&self.clock, dt.min(LAB_MAX_DT), keys);
+        let dt = dt.min(LAB_MAX_DT);
+        let keys = self.autopilot.keys(&self.game, &self.picture, dt);
+        self.picture = self.game.step(&self.clock, dt, keys);
         Ok(())
     }
 }

@@ -8,6 +8,7 @@ mod words;
 
 pub use options::SessionOptions;
 
+use crate::app::Autopilot;
 use crate::app::launch::{self, GameConfig, Running};
 use crate::app::replay::Recorder;
 use crate::arcade::level::{Level, Listing};
@@ -131,7 +132,8 @@ impl Session {
             Some(path) => Some(Recorder::create(path, &config, source)?),
             None => None,
         };
-        self.round = Some(Round::new(game, recorder));
+        let autopilot = self.options.autoplay.then(|| Autopilot::new(&self.level));
+        self.round = Some(Round::new(game, recorder, autopilot));
         self.phase = if self.options.autoplay { Phase::Playing } else { Phase::Ready };
         Ok(())
     }
@@ -288,8 +290,10 @@ impl Session {
                 return Ok(());
             }
         };
-        let computer_plays = self.options.autoplay && !self.closed;
-        let keys = if computer_plays { round.game.autoplay(&round.picture) } else { self.input.keys };
+        let keys = match &mut round.autopilot {
+            Some(autopilot) if !self.closed => autopilot.keys(&round.game, &round.picture, self.elapsed),
+            _ => self.input.keys,
+        };
         round.finish_frame(dt, keys)
     }
 

@@ -3,6 +3,7 @@
 //! In each frame the game gets either all four calls of [`Playable`](crate::lab::Playable), in order,
 //! or none. While it gets none its clock stands still, so that it has no gap to jump afterwards.
 
+use crate::app::Autopilot;
 use crate::app::launch::Running;
 use crate::app::replay::{RecordedFrame, Recorder};
 use crate::lab::{Audio, Canvas, Clock, Keys};
@@ -14,6 +15,7 @@ pub struct Round {
     pub game: Running,
     /// What the game drew last.
     pub picture: Canvas,
+    pub autopilot: Option<Autopilot>,
     recorder: Option<Recorder>,
     /// The game's own clock, and what it read at the end of the game's last frame.
     clock: Option<Clock>,
@@ -22,9 +24,9 @@ pub struct Round {
 }
 
 impl Round {
-    pub fn new(game: Running, recorder: Option<Recorder>) -> Self {
+    pub fn new(game: Running, recorder: Option<Recorder>, autopilot: Option<Autopilot>) -> Self {
         let picture = Canvas { audio: Audio::default(), ..game.picture() };
-        Self { game, picture, recorder, clock: None, stopped_at: Duration::ZERO, resting: true }
+        Self { game, picture, autopilot, recorder, clock: None, stopped_at: Duration::ZERO, resting: true }
     }
 
     /// Begins a frame. [`finish_frame`](Self::finish_frame) has to follow.

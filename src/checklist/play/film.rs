@@ -31,7 +31,7 @@ impl Player {
 
         let mut reel = Reel::default();
         let (mut asked, mut next, mut frame) = (requests.iter(), Snapshot::default(), 0);
-        let mut connection = self.subject.connect(self.patience()).ok()?;
+        let mut connection = self.subject.connect(self.timeout(), true).ok()?;
         let mut latest_return = std::time::Duration::ZERO;
         _ = connection.exchange(&requests, &mut |reply| match (asked.next(), reply) {
             (Some(Request::ProcessInput(keys)), _) => next.keys = *keys,

@@ -34,12 +34,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 /// The CPU time that a run starts with. The lab's own game needs a few thousandths of it.
-const PATIENCE: Duration = Duration::from_secs(1);
+const TIMEOUT: Duration = Duration::from_secs(1);
 /// A game that has hung this often gets less, so that one which always hangs is still reported soon.
 const HANGS_FORGIVEN: usize = 3;
-const WORN_PATIENCE: Duration = Duration::from_millis(200);
+const SHORT_TIMEOUT: Duration = Duration::from_millis(200);
 
-/// Plays one game over and over, each time in a fresh process.
+/// Plays one game over and over, each time from a fresh start.
 pub struct Player {
     pub subject: Subject,
     pub rules: LabRules,
@@ -58,7 +58,7 @@ impl Player {
     /// Finds the way into the game, and learns its habits.
     pub fn new(subject: Subject, rules: LabRules) -> Verdict<Self> {
         let painter = match &subject {
-            Subject::Student(spares) => Painter::new(spares.program.source.data.clone()),
+            Subject::Student(pool) => Painter::new(pool.program.source.data.clone()),
             Subject::Trusted(_) => Painter::default(),
         };
         let mut player = Self {
@@ -126,7 +126,7 @@ impl Player {
 
     /// A new game that has been drawn once, and is not in play yet.
     pub fn start(&self, story: &str, setup: Setup) -> Run {
-        Run::new(&self.subject, self.patience(), self.rules, story, setup)
+        Run::new(&self.subject, self.timeout(), self.rules, story, setup)
     }
 
     pub fn finish(&mut self, run: Run) -> Verdict<Arc<Trace>> {
@@ -136,7 +136,7 @@ impl Player {
         Ok(trace)
     }
 
-    fn patience(&self) -> Duration {
-        if self.hangs < HANGS_FORGIVEN { PATIENCE } else { WORN_PATIENCE }
+    fn timeout(&self) -> Duration {
+        if self.hangs < HANGS_FORGIVEN { TIMEOUT } else { SHORT_TIMEOUT }
     }
 }

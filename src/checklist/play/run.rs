@@ -64,12 +64,12 @@ pub struct Run {
     /// `None` once the game has broken down.
     connection: Option<Connection>,
     /// Our own trouble.
-    error: Option<String>,
+    error: Option<anyhow::Error>,
     eyes: Eyes,
 }
 
 impl Run {
-    pub fn new(subject: &Subject, patience: Duration, rules: LabRules, story: &str, setup: Setup) -> Self {
+    pub fn new(subject: &Subject, timeout: Duration, rules: LabRules, story: &str, setup: Setup) -> Self {
         let mut run = Self {
             eyes: Eyes::new(&setup, 0.0),
             trace: Trace::new(story, setup.clone(), rules),
@@ -80,7 +80,7 @@ impl Run {
             connection: None,
             error: None,
         };
-        match subject.connect(patience) {
+        match subject.connect(timeout, false) {
             Ok(connection) => run.connection = Some(connection),
             Err(stop) => run.stop(stop),
         }
@@ -169,9 +169,12 @@ impl Run {
     }
 
     pub fn finish(mut self) -> Verdict<Trace> {
+        if let Some(connection) = self.connection {
+            connection.close();
+        }
         self.trace.steady();
         match self.error {
-            Some(cause) => Err(Finding::Error(cause)),
+            Some(cause) => Err(Finding::Error(cause.into())),
             None => Ok(self.trace),
         }
     }
@@ -198,7 +201,7 @@ impl Run {
         self.connection = None;
         match stop {
             Stop::Fault(fault) => self.trace.breakdown = Some(fault),
-            Stop::Error(error) => self.error = Some(format!("{error:#}")),
+            Stop::Error(error) => self.error = Some(error),
         }
     }
 }

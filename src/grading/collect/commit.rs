@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-const PATIENCE: Duration = Duration::from_secs(10);
+const TIMEOUT: Duration = Duration::from_secs(10);
 
 /// The clone is the folder itself, or the only one directly in it.
 pub fn last_in(folder: &Path) -> Option<Moment> {
@@ -55,7 +55,7 @@ fn date_of(commit: &str, objects: &Path) -> Option<Moment> {
     let mut git = git.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().ok()?;
     let start = Instant::now();
     while git.try_wait().ok()?.is_none() {
-        if start.elapsed() > PATIENCE {
+        if start.elapsed() > TIMEOUT {
             _ = git.kill();
         }
         std::thread::sleep(Duration::from_millis(1));

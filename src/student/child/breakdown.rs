@@ -1,19 +1,32 @@
 //! Telling `pong` on which of the student's lines the game panicked or hangs.
 
-use super::{HOME, give_up};
-use std::io::{self, Write};
+use super::wire::Reply;
+use super::{DISK_IS_FULL, HOME, give_up};
+use std::io::{self, ErrorKind, Write};
 
-pub fn watch() {
+/// Only a game that is `played` in a window is asked where it hangs.
+pub fn watch(played: bool) {
     std::panic::set_hook(Box::new(report_panic));
-    #[cfg(unix)]
-    report_hangs();
+    if played {
+        #[cfg(unix)]
+        report_hangs();
+    }
+}
+
+/// The system remembers why its latest call failed, whatever the game did with the error.
+pub fn stop_if_the_disk_was_full() {
+    if matches!(io::Error::last_os_error().kind(), ErrorKind::StorageFull | ErrorKind::QuotaExceeded) {
+        give_up(&Reply::Trouble(DISK_IS_FULL.to_owned()));
+    }
 }
 
 fn report_panic(panic: &std::panic::PanicHookInfo) {
+    stop_if_the_disk_was_full();
     _ = io::stdout().flush();
     let own = panic.location().filter(|place| is_students(place.file()));
     let place = own.map_or_else(students_line, |place| format!("{}:{}", place.file(), place.line()));
-    give_up(format!("panicked: {}", panic.payload_as_str().unwrap_or("no message")), place);
+    let message: String = panic.payload_as_str().unwrap_or("no message").chars().take(500).collect();
+    give_up(&Reply::Broke { what: format!("panicked: {message}"), place });
 }
 
 fn is_students(file: &str) -> bool {
@@ -39,7 +52,7 @@ fn report_hangs() {
         fn signal(number: i32, handler: extern "C" fn(i32)) -> usize;
     }
     extern "C" fn on_alarm(_: i32) {
-        give_up(String::new(), students_line());
+        give_up(&Reply::Broke { what: String::new(), place: students_line() });
     }
     const SIGALRM: i32 = 14;
     // SAFETY: the handler never returns. It may deadlock in the allocator; then `pong` kills us.

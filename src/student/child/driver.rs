@@ -12,7 +12,7 @@ pub type Constructor = fn(&Setup) -> Box<dyn Playable>;
 pub struct Driver {
     new: Constructor,
     game: Option<Box<dyn Playable>>,
-    clock: Clock,
+    pub clock: Clock,
     /// When the latest call returned.
     idle_since: Duration,
     has_ended: bool,

@@ -10,8 +10,8 @@ static CLOCK: OnceLock<Clock> = OnceLock::new();
 static RANDOM: Mutex<Random> = Mutex::new(Random::new(0));
 
 /// The checklist always gives the same seed, so that a game always gets the same verdict. A recording keeps its own.
-pub fn start(clock: Clock, seed: u64) {
-    CLOCK.get_or_init(|| clock);
+pub fn start(clock: &Clock, seed: u64) {
+    CLOCK.get_or_init(|| clock.clone()).turn_back_to(std::time::Duration::ZERO);
     *RANDOM.lock().unwrap_or_else(|poison| poison.into_inner()) = Random::new(seed);
 }
 

@@ -49,6 +49,10 @@ pub enum Reply {
         what: String,
         place: String,
     },
+    /// The machine has let the game down, with a full disk say. So what the game did is not to be judged.
+    Trouble(String),
+    /// The picture does not fit in [`MAX_BYTES`].
+    TooManyShapes,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -184,6 +188,11 @@ impl Message for Reply {
         match self {
             Reply::Done => out.byte(b'D'),
             Reply::Ended => out.byte(b'E'),
+            Reply::Trouble(cause) => {
+                out.byte(b'F');
+                out.text(cause);
+            }
+            Reply::TooManyShapes => out.byte(b'S'),
             Reply::Timed(Timing { dt, called, returned }) => {
                 out.byte(b'T');
                 out.float(*dt);
@@ -207,6 +216,8 @@ impl Message for Reply {
         Some(match input.byte()? {
             b'D' => Reply::Done,
             b'E' => Reply::Ended,
+            b'F' => Reply::Trouble(input.text()?),
+            b'S' => Reply::TooManyShapes,
             b'T' => Reply::Timed(Timing {
                 dt: input.float()?,
                 called: input.duration()?,

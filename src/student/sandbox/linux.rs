@@ -51,7 +51,7 @@ pub fn restrict(
 ) -> Result<()> {
     let files = sandbox.guards_files.then(|| file_rules(job, scratch, reach)).transpose()?;
     let calls = sandbox.guards_calls.then(|| syscalls::filters(job)).transpose()?;
-    let mut limits = vec![(libc::RLIMIT_CORE, 0), (libc::RLIMIT_FSIZE, 64 * MIB)];
+    let mut limits = vec![(libc::RLIMIT_CORE, 0), (libc::RLIMIT_FSIZE, job.largest_file())];
     if job == Job::Game {
         limits.extend([(libc::RLIMIT_DATA, job.max_memory()), (libc::RLIMIT_STACK, 8 * MIB)]);
     }

@@ -9,9 +9,10 @@ mod watchdog;
 
 pub use watchdog::{Limits, Overrun, TICK, Watchdog};
 
+use crate::support::files::MIB;
 use anyhow::{Context, Result, ensure};
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command};
+use std::process::{Child, Command, ExitStatus};
 use tempfile::TempDir;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,8 +24,16 @@ pub enum Job {
 impl Job {
     pub const fn max_memory(self) -> u64 {
         match self {
-            Job::Compiler => 600 * crate::support::files::MIB,
-            Job::Game => 128 * crate::support::files::MIB,
+            Job::Compiler => 600 * MIB,
+            Job::Game => 128 * MIB,
+        }
+    }
+
+    /// On Linux, writing past this size ends the process with SIGXFSZ.
+    pub const fn largest_file(self) -> u64 {
+        match self {
+            Job::Compiler => 64 * MIB,
+            Job::Game => 16 * MIB,
         }
     }
 }
@@ -132,11 +141,42 @@ fn scratch_parent() -> Result<PathBuf> {
     Ok(temporary)
 }
 
+/// What ended a child process.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Ending {
+    Exit(i32),
+    /// Its own code: a stack overflow, a bad pointer or an abort.
+    Crash,
+    /// It wrote past [`Job::largest_file`].
+    FileTooLarge,
+    /// Any other signal, which can only have come from another program.
+    Killed(i32),
+}
+
+impl From<ExitStatus> for Ending {
+    fn from(status: ExitStatus) -> Self {
+        const WINDOWS_STACK_OVERFLOW: i32 = 0xC000_00FD_u32 as i32;
+        #[cfg(unix)]
+        match std::os::unix::process::ExitStatusExt::signal(&status) {
+            Some(
+                libc::SIGSEGV | libc::SIGBUS | libc::SIGILL | libc::SIGFPE | libc::SIGTRAP | libc::SIGABRT,
+            ) => {}
+            Some(libc::SIGXFSZ) => return Ending::FileTooLarge,
+            Some(signal) => return Ending::Killed(signal),
+            None => {}
+        }
+        match status.code() {
+            None | Some(WINDOWS_STACK_OVERFLOW) => Ending::Crash,
+            Some(code) => Ending::Exit(code),
+        }
+    }
+}
+
 /// A child process that ends when this is dropped. On Linux, so does whatever it started.
 pub struct Guarded(pub Child);
 
 impl Guarded {
-    pub fn kill(&mut self) -> std::io::Result<std::process::ExitStatus> {
+    pub fn kill(&mut self) -> std::io::Result<ExitStatus> {
         #[cfg(target_os = "linux")]
         linux::kill_group(&self.0);
         _ = self.0.kill();

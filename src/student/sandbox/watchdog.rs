@@ -20,7 +20,7 @@ pub struct Limits {
     pub cpu: Duration,
     pub asleep: Duration,
     pub memory: u64,
-    /// Whether a debugger or a signal may stop it for as long as it likes.
+    /// Whether a debugger or a signal may stop it for as long as it likes. That time is never charged.
     pub may_be_stopped: bool,
 }
 
@@ -79,10 +79,10 @@ impl Watchdog {
         system.refresh_processes_specifics(ProcessesToUpdate::Some(&[self.pid]), true, wanted);
         let Some(process) = system.process(self.pid) else { return Ok(None) };
 
-        if self.limits.may_be_stopped
-            && matches!(process.status(), ProcessStatus::Stop | ProcessStatus::Tracing)
-        {
-            self.ticks = 0;
+        if matches!(process.status(), ProcessStatus::Stop | ProcessStatus::Tracing) {
+            if self.limits.may_be_stopped {
+                self.ticks = 0;
+            }
             return Ok(None);
         }
 

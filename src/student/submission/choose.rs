@@ -37,7 +37,7 @@ pub fn choose(entries: &[Entry]) -> Result<Source> {
         for zip in entries.iter().filter(|entry| entry.has_extension("zip")) {
             let replaced = left.iter().any(|candidate| is_resubmission(candidate.file, zip));
             if let (Content::Unreadable(cause), false) = (&zip.content, replaced) {
-                bail!("cannot read {}: {cause}", zip.shown());
+                bail!(cause.about(&format!("cannot read {}", zip.shown())));
             }
         }
     }

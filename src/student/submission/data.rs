@@ -3,6 +3,7 @@
 use super::mentions::Mentions;
 use super::names::{self, CanvasName};
 use super::tree::{Content, Entry};
+use crate::student::NoScore;
 use crate::support::files::MIB;
 use std::time::SystemTime;
 
@@ -21,31 +22,43 @@ pub struct DataFile {
     modified: Option<SystemTime>,
     /// Whether the game has to start again when it changes. A high score that the game saves does not count.
     is_watched: bool,
+    /// Whether the game could include, read or draw it.
+    pub may_be_needed: bool,
 }
 
 #[derive(Clone, Default)]
-pub struct Data(pub Vec<DataFile>);
+pub struct Data {
+    pub files: Vec<DataFile>,
+    /// A file that the game may need and does not get, and why. Then lost points may not be the game's fault.
+    pub left_out: Option<NoScore>,
+}
 
 impl Data {
     pub fn around(game: &Entry, entries: &[Entry], mentions: &Mentions) -> Self {
         let project = game.project();
-        let mut files = Vec::new();
-        for entry in entries.iter().filter(|entry| !matches!(entry.content, Content::Unreadable(_))) {
+        let (mut files, mut left_out) = (Vec::new(), None);
+        let is_left_out = |entry: &Entry| format!("the game may need {}, which is left out", entry.shown());
+        for entry in entries {
             let Some(path) = entry.path.strip_prefix(project.unwrap_or(game.folder())) else { continue };
             let name = path.join("/");
             let name = CanvasName::parse(&name).map_or(name.as_str(), |canvas| canvas.original);
             if name.is_empty() || !names::is_usable(name) || entry.is_rust() && !mentions.includes(name) {
                 continue;
             }
-            let is_asset = name.starts_with("assets/")
-                && ["png", "wav", "ogg"].iter().any(|kind| entry.has_extension(kind));
-            files.push(DataFile::new(name.to_owned(), entry, is_asset || mentions.includes(name)));
+            if let Content::Unreadable(cause) = &entry.content {
+                // It may be a folder, so it could hold any file that the code names.
+                if (mentions.reads_files || mentions.includes_any()) && !entry.has_extension("zip") {
+                    left_out.get_or_insert(cause.about(&is_left_out(entry)));
+                }
+                continue;
+            }
+            files.push(DataFile::new(name.to_owned(), entry, mentions));
 
             // Without a project, what lay beside the game has to be beside it again, in `src/`.
             let included =
                 [name.to_owned(), names::as_written(name)].into_iter().find(|name| mentions.includes(name));
             if let (None, Some(name)) = (project, included) {
-                files.push(DataFile::new(format!("src/{name}"), entry, true));
+                files.push(DataFile::new(format!("src/{name}"), entry, mentions));
             }
         }
         // Of several uploads of one file, the latest counts.
@@ -57,25 +70,32 @@ impl Data {
             later.name == kept.name
         });
 
-        files.sort_by_key(|file| (!file.is_watched, file.size));
-        files.truncate(MAX_FILES);
+        files.sort_by_cached_key(|file| (!mentions.names(&file.name), !file.is_watched, file.size));
         let mut bytes: u64 = 0;
-        files.retain(|file| {
+        let fitting = files.iter().take(MAX_FILES).take_while(|file| {
             bytes = bytes.saturating_add(file.size);
             bytes <= MAX_BYTES
         });
-        Self(files)
+        let too_many = files.split_off(fitting.count());
+        if let Some(file) = too_many.iter().find(|file| file.may_be_needed) {
+            let limit =
+                format!("the project is past the limit of {MAX_FILES} files or {} MiB", MAX_BYTES / MIB);
+            left_out.get_or_insert(NoScore::NotGraded(limit).about(&is_left_out(&file.entry)));
+        }
+        Self { files, left_out }
     }
 
     /// A file from `assets/`, by the name that a game gives it.
     pub fn asset(&self, name: &str) -> Option<Vec<u8>> {
-        let path = format!("assets/{}", name.trim_start_matches("./"));
-        let file = self.0.iter().find(|file| file.name == path && file.size <= LARGEST_ASSET)?;
+        let path = format!("assets/{}", name.replace('\\', "/").trim_start_matches("./"));
+        let in_any_case = self.files.iter().filter(|file| file.name.eq_ignore_ascii_case(&path));
+        let file =
+            in_any_case.min_by_key(|file| file.name != path).filter(|file| file.size <= LARGEST_ASSET)?;
         file.entry.bytes(file.size).ok()
     }
 
     fn watched(&self) -> impl Iterator<Item = (&str, u64, Option<SystemTime>)> {
-        self.0
+        self.files
             .iter()
             .filter(|file| file.is_watched)
             .map(|file| (file.name.as_str(), file.size, file.modified))
@@ -83,7 +103,7 @@ impl Data {
 }
 
 impl DataFile {
-    fn new(name: String, entry: &Entry, is_watched: bool) -> Self {
+    fn new(name: String, entry: &Entry, mentions: &Mentions) -> Self {
         let (size, modified) = match &entry.content {
             Content::Disk(path) => {
                 path.metadata().map_or((0, None), |file| (file.len(), file.modified().ok()))
@@ -91,18 +111,21 @@ impl DataFile {
             Content::Zipped { size, .. } => (*size, None),
             _ => (0, None),
         };
-        Self { name, entry: entry.clone(), size, modified, is_watched }
+        let is_asset = |kind: &str| name.starts_with("assets/") && entry.has_extension(kind);
+        let is_watched = mentions.includes(&name) || ["png", "wav", "ogg", "mp3"].into_iter().any(is_asset);
+        let may_be_needed = mentions.reads_files || mentions.includes(&name) || is_asset("png");
+        Self { name, entry: entry.clone(), size, modified, is_watched, may_be_needed }
     }
 }
 
 impl PartialEq for Data {
     fn eq(&self, other: &Self) -> bool {
-        self.watched().eq(other.watched())
+        self.watched().eq(other.watched()) && self.left_out == other.left_out
     }
 }
 
 impl std::fmt::Debug for Data {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        out.debug_list().entries(self.0.iter().map(|file| &file.name)).finish()
+        out.debug_list().entries(self.files.iter().map(|file| &file.name)).finish()
     }
 }

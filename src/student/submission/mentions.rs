@@ -16,13 +16,19 @@ pub struct Mentions {
     from_above: BTreeSet<String>,
     /// `log` in `log!()`.
     macros: BTreeSet<String>,
-    /// The names, without their folders, of the files in `include_str!` and its kin, and in `#[path]`.
+    /// The names of the files in `include_str!` and its kin, and in `#[path]`: in lower case, without folders.
     files: BTreeSet<String>,
+    /// The same for every string, since any may be a file's name.
+    strings: BTreeSet<String>,
+    /// Whether the code uses `std::fs` or `std::path`, with which it could read any file.
+    pub reads_files: bool,
 }
 
 impl Mentions {
     pub fn add(&mut self, code: &str) {
         let tokens: Vec<&str> = tokens(code).collect();
+        self.strings.extend(tokens.iter().filter_map(|token| file_name(token)));
+        self.reads_files |= tokens.iter().any(|token| matches!(*token, "fs" | "Path" | "PathBuf"));
         let mut imports_everything = false;
         for start in 0..tokens.len() {
             match &tokens[start..] {
@@ -70,7 +76,33 @@ impl Mentions {
     }
 
     pub fn includes(&self, path: &str) -> bool {
-        path.rsplit('/').next().is_some_and(|name| self.files.contains(name))
+        self.files.contains(&last_name(path))
+    }
+
+    pub fn includes_any(&self) -> bool {
+        !self.files.is_empty()
+    }
+
+    /// Whether a string in the code ends in this file's name.
+    pub fn names(&self, path: &str) -> bool {
+        self.strings.contains(&last_name(path))
+    }
+
+    /// A Rust file's path in the letter case of the modules that the code asks for: `extra/mod.rs` for `Extra/Mod.rs`.
+    pub fn spelling_of(&self, path: &str) -> String {
+        let module = |on_disk: &str| {
+            // `crate::Ball` is a type. Only `mod Ball;` shows that a module has a capital letter.
+            let lower = on_disk.to_lowercase();
+            let declared = self.declared.iter().find(|name| name.to_lowercase() == lower);
+            match declared {
+                _ if self.declares(on_disk) => on_disk.to_owned(),
+                Some(declared) => declared.clone(),
+                None if lower == "mod" || self.uses(&lower) => lower,
+                None => on_disk.to_owned(),
+            }
+        };
+        let stem = path.rsplit_once('.').map_or(path, |(stem, _)| stem);
+        stem.split('/').map(module).collect::<Vec<_>>().join("/") + ".rs"
     }
 }
 
@@ -99,8 +131,11 @@ fn first_names<'a>(path: &[&'a str]) -> Vec<&'a str> {
     names
 }
 
-/// `level.txt` for the token `"../assets/level.txt"`.
+/// `level.txt` for the token `"../assets/Level.txt"`.
 fn file_name(token: &str) -> Option<String> {
-    let text = token.split('"').nth(1)?;
-    text.rsplit(['/', '\\']).next().map(String::from)
+    token.split('"').nth(1).map(last_name)
+}
+
+fn last_name(path: &str) -> String {
+    path.rsplit(['/', '\\']).next().unwrap_or(path).to_lowercase()
 }

@@ -8,6 +8,8 @@ mod data;
 mod lookalike;
 mod mentions;
 mod names;
+mod place;
+mod spelling;
 mod tokens;
 pub mod tree;
 
@@ -21,7 +23,7 @@ pub use tokens::tokens;
 use crate::support::files::{self, MIB};
 use anyhow::{Context, Result, ensure};
 use mentions::Mentions;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use tree::{Content, Entry};
 
@@ -38,6 +40,8 @@ pub struct Source {
     pub files: BTreeMap<String, String>,
     /// The modules beside `game.rs`, which the top of the crate has to declare.
     pub siblings: Vec<String>,
+    /// The modules whose files have another letter case than the code asks for: `extra.rs` and `Extra.rs`.
+    pub renamed: BTreeMap<String, String>,
     pub data: Data,
     pub readme: Option<String>,
     /// What the student calls `game.rs`, for messages.
@@ -57,6 +61,7 @@ impl Source {
         Self {
             files: BTreeMap::new(),
             siblings: Vec::new(),
+            renamed: BTreeMap::new(),
             data: Data::default(),
             readme: None,
             shown,
@@ -141,8 +146,20 @@ impl Source {
         let mut mentions = Mentions::default();
         mentions.add(&self.files[GAME]);
         let top_of = |name: &str| name.split(['/', '.']).next().unwrap_or_default().to_owned();
-        unreached.retain(|(name, _)| name != GAME && !NOT_MODULES.contains(&top_of(name).as_str()));
+        unreached
+            .retain(|(name, _)| name != GAME && !NOT_MODULES.contains(&top_of(name).to_lowercase().as_str()));
+        let on_disk: BTreeSet<String> = unreached.iter().map(|(name, _)| name.clone()).collect();
         loop {
+            // Windows finds `Extra.rs` for `mod extra;`, so the file is given the name that the code asks for.
+            for (name, _) in &mut unreached {
+                let asked_for = mentions.spelling_of(name);
+                if !on_disk.contains(&asked_for) && asked_for != *name {
+                    if let Some(code) = self.files.remove(name) {
+                        self.files.insert(asked_for.clone(), code);
+                    }
+                    *name = asked_for;
+                }
+            }
             let is_wanted = |(name, entry): &(String, &Entry)| match module_path(name).rsplit_once('/') {
                 Some((_, module)) if mentions.declares(module) => {
                     top_of(name) == "game" || self.siblings.contains(&top_of(name))
@@ -159,6 +176,9 @@ impl Source {
             let Some(index) = wanted.or_else(included) else { return Ok(mentions) };
             let (name, entry) = unreached.remove(index);
             self.add(&name, entry)?;
+            if !on_disk.contains(&name) {
+                self.renamed.insert(name.clone(), entry.shown());
+            }
             mentions.add(&self.files[&name]);
             let module = module_path(&name).to_owned();
             if wanted.is_some()
@@ -187,7 +207,7 @@ impl Source {
 
     /// The project's `Cargo.toml`. It is read for its names only.
     pub fn manifest(&self) -> Option<toml::Table> {
-        let file = self.data.0.iter().find(|file| file.name == "Cargo.toml")?;
+        let file = self.data.files.iter().find(|file| file.name == "Cargo.toml")?;
         file.entry.text(MAX_BYTES).ok()?.parse().ok()
     }
 
@@ -197,14 +217,12 @@ impl Source {
         if name == GAME { self.shown.clone() } else { format!("{folder}{name}") }
     }
 
-    /// The file and line where a method is defined.
-    pub fn place_of(&self, method: &str) -> Option<String> {
-        let opening = format!("fn {method}(");
-        let by_depth = self.files.get_key_value(GAME).into_iter().chain(&self.files);
-        by_depth.into_iter().find_map(|(name, text)| {
-            let index = text.lines().position(|line| line.contains(&opening))?;
-            Some(format!("{}:{}", self.shown_name(name), index + 1))
-        })
+    /// The data files that the project holds now, which may be more than when the game was read.
+    pub fn data_in(&self, project: &Path) -> Result<Data> {
+        let mut mentions = Mentions::default();
+        self.files.values().for_each(|code| mentions.add(code));
+        let game = Entry { path: vec!["src".to_owned(), GAME.to_owned()], ..Entry::on_disk(project) };
+        Ok(Data::around(&game, &tree::list_folder(project)?, &mentions))
     }
 
     pub fn hash(&self) -> String {

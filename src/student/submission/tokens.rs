@@ -14,3 +14,8 @@ pub fn tokens(mut code: &str) -> impl Iterator<Item = &str> {
         (!is_layout).then_some(text)
     })
 }
+
+/// Where in `code` one of its own tokens, or a part of one, starts.
+pub fn offset_of(token: &str, code: &str) -> usize {
+    token.as_ptr().addr() - code.as_ptr().addr()
+}

@@ -4,6 +4,7 @@
 //! with `..` in it is ever listed. Links are listed and never followed.
 
 use super::names;
+use crate::student::NoScore;
 use crate::support::files::{self, MIB};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use std::collections::VecDeque;
@@ -41,7 +42,7 @@ pub enum Content {
         size: u64,
     },
     /// Why it cannot be read.
-    Unreadable(String),
+    Unreadable(NoScore),
 }
 
 impl Entry {
@@ -95,15 +96,16 @@ impl Entry {
 
     /// The entries of one student's zip.
     fn unzip(&self) -> Result<Vec<Entry>> {
+        let no_room = |error| system_error(error).about("cannot write in the folder for temporary files");
         let too_large = || format!("it is larger than the limit of {} MiB", MAX_ZIP / MIB);
         let file = match &self.content {
-            Content::Disk(path) => File::open(path)?,
+            Content::Disk(path) => File::open(path).map_err(system_error)?,
             Content::Zipped { size, .. } if *size > MAX_ZIP => bail!(too_large()),
             // Reading a zip means seeking, which a zip inside a zip does not allow.
             _ => self.read(|source| {
-                let mut copy = tempfile::tempfile().context(NoScratchSpace)?;
+                let mut copy = tempfile::tempfile().map_err(no_room)?;
                 match io::copy(&mut source.take(MAX_ZIP + 1), &mut copy) {
-                    Err(error) if files::is_full(&error) => return Err(error).context(NoScratchSpace),
+                    Err(error) if files::is_full(&error) => bail!(no_room(error)),
                     copied => copied?,
                 };
                 copy.rewind()?;
@@ -118,25 +120,24 @@ impl Entry {
 
     fn read<T>(&self, with: impl FnOnce(&mut dyn Read) -> Result<T>) -> Result<T> {
         let read = || match &self.content {
-            Content::Disk(path) => with(&mut File::open(path)?),
+            Content::Disk(path) => with(&mut File::open(path).map_err(system_error)?),
             Content::Zipped { archive, index, .. } => {
                 with(&mut archive.lock().unwrap_or_else(|poison| poison.into_inner()).by_index(*index)?)
             }
             Content::Folder(_) => bail!("it is a folder"),
-            Content::Unreadable(cause) => bail!("{cause}"),
+            Content::Unreadable(cause) => bail!(cause.clone()),
         };
         read().with_context(|| format!("cannot read {}", self.shown()))
     }
 }
 
-/// Why a zip could not be opened, when that is the machine's fault and not the student's.
-#[derive(Debug)]
-pub struct NoScratchSpace;
+/// A file that the system will not give us, for want of permission say, is no fault of the student's.
+fn system_error(error: io::Error) -> NoScore {
+    NoScore::GraderError(error.to_string())
+}
 
-impl std::fmt::Display for NoScratchSpace {
-    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(out, "cannot write in the folder for temporary files")
-    }
+fn unreadable(cause: impl ToString) -> Content {
+    Content::Unreadable(NoScore::NotGraded(cause.to_string()))
 }
 
 /// One student's entries, with what is in each zip in place of it. A zip that cannot be read stays, with the cause.
@@ -159,10 +160,10 @@ pub fn with_zips_opened(entries: Vec<Entry>) -> Result<Vec<Entry>> {
                     .into_iter()
                     .map(|inner| Entry { path: [&entry.path[..], &inner.path].concat(), ..inner }),
             ),
-            Err(error) if error.is::<NoScratchSpace>() => return Err(error),
-            Err(error) => {
-                done.push(Entry { content: Content::Unreadable(error.root_cause().to_string()), ..entry })
+            Err(error) if matches!(error.downcast_ref(), Some(NoScore::GraderError(_))) => {
+                return Err(error).with_context(|| format!("cannot open {}", entry.shown()));
             }
+            Err(error) => done.push(Entry { content: unreadable(error.root_cause()), ..entry }),
         }
     }
     Ok(done)
@@ -179,10 +180,17 @@ pub fn require_modest(entries: &[Entry]) -> Result<()> {
     Ok(())
 }
 
-/// Build output, version control, and what file managers leave behind.
-fn is_ignored(name: &str) -> bool {
-    let litter = ["target", "__MACOSX", "Thumbs.db", "desktop.ini"];
+/// Version control, and what file managers leave behind.
+fn is_litter(name: &str) -> bool {
+    let litter = ["__MACOSX", "Thumbs.db", "desktop.ini"];
     name.starts_with('.') || litter.iter().any(|litter| litter.eq_ignore_ascii_case(name))
+}
+
+/// Whether this is Cargo's `target`. A module or a student may have that name too. `exists` takes a path
+/// from the folder that holds it.
+fn is_build_output(name: &str, exists: impl Fn(&str) -> bool) -> bool {
+    let signs = ["Cargo.toml", "src", "target/CACHEDIR.TAG", "target/debug", "target/release"];
+    name.eq_ignore_ascii_case("target") && signs.into_iter().any(exists)
 }
 
 const LINK: &str = "it is a link, and links are not followed";
@@ -191,7 +199,7 @@ const LINK: &str = "it is a link, and links are not followed";
 pub fn list_folder(root: &Path) -> Result<Vec<Entry>> {
     let mut entries = list(root, MAX_DEPTH + 1)?;
     for entry in entries.iter_mut().filter(|entry| entry.is_folder() && entry.path.len() > MAX_DEPTH) {
-        entry.content = Content::Unreadable(format!("it is past the limit of {MAX_DEPTH} folders down"));
+        entry.content = unreadable(format!("it is past the limit of {MAX_DEPTH} folders down"));
     }
     Ok(entries)
 }
@@ -205,7 +213,11 @@ fn list(root: &Path, depth: usize) -> Result<Vec<Entry>> {
     std::fs::read_dir(root).with_context(|| format!("cannot read {}", root.display()))?;
     let walk = walkdir::WalkDir::new(root).min_depth(1).max_depth(depth).sort_by_file_name();
     let mut entries = Vec::new();
-    for found in walk.into_iter().filter_entry(|found| !is_ignored(&found.file_name().to_string_lossy())) {
+    let is_wanted = |found: &walkdir::DirEntry| {
+        let name = found.file_name().to_string_lossy();
+        !is_litter(&name) && !is_build_output(&name, |sign| found.path().with_file_name(sign).exists())
+    };
+    for found in walk.into_iter().filter_entry(is_wanted) {
         ensure!(entries.len() < MAX_ENTRIES, "{} holds more than {MAX_ENTRIES} files", root.display());
         let (path, content) = match &found {
             Ok(found) if found.file_type().is_dir() => {
@@ -214,11 +226,11 @@ fn list(root: &Path, depth: usize) -> Result<Vec<Entry>> {
             Ok(found) if found.file_type().is_file() => {
                 (found.path(), Content::Disk(found.path().to_owned()))
             }
-            Ok(found) if found.path_is_symlink() => (found.path(), Content::Unreadable(LINK.to_owned())),
-            Ok(found) => (found.path(), Content::Unreadable("it is not an ordinary file".to_owned())),
+            Ok(found) if found.path_is_symlink() => (found.path(), unreadable(LINK)),
+            Ok(found) => (found.path(), unreadable("it is not an ordinary file")),
             Err(error) => {
                 let cause = error.io_error().map_or("it cannot be listed".to_owned(), ToString::to_string);
-                (error.path().unwrap_or(root), Content::Unreadable(cause))
+                (error.path().unwrap_or(root), Content::Unreadable(NoScore::GraderError(cause)))
             }
         };
         let names = path.strip_prefix(root)?.iter().map(|name| name.to_string_lossy().nfc().collect());
@@ -238,18 +250,31 @@ pub fn list_zip(file: File) -> Result<Vec<Entry>> {
         let name: String = item.name()?.nfc().collect();
         let names = name.split(['/', '\\']).filter(|name| !matches!(*name, "" | "."));
         let path: Vec<String> = names.map(str::to_owned).collect();
-        if path.is_empty() || path.iter().any(|name| is_ignored(name)) {
+        if path.is_empty() || path.iter().any(|name| is_litter(name)) {
             continue;
         }
         let content = if item.is_dir() {
             Content::Folder(None)
         } else if item.is_symlink() {
-            Content::Unreadable(LINK.to_owned())
+            unreadable(LINK)
         } else {
             Content::Zipped { archive: archive.clone(), index, size: item.size() }
         };
         entries.push(Entry { path, content });
     }
     entries.sort_by(|a, b| a.path.cmp(&b.path));
-    Ok(entries)
+    Ok(without_build_output(entries))
+}
+
+/// The entries must be in the order of their paths.
+fn without_build_output(entries: Vec<Entry>) -> Vec<Entry> {
+    let exists = |folder: &[String], sign: &str| {
+        let path: Vec<String> = folder.iter().cloned().chain(sign.split('/').map(String::from)).collect();
+        let first_from_there = entries.get(entries.partition_point(|entry| entry.path < path));
+        first_from_there.is_some_and(|entry| entry.path.starts_with(&path))
+    };
+    let is_output = |Entry { path, .. }: &Entry| {
+        (0..path.len()).any(|depth| is_build_output(&path[depth], |sign| exists(&path[..depth], sign)))
+    };
+    entries.iter().filter(|entry| !is_output(entry)).cloned().collect()
 }

@@ -41,6 +41,15 @@ pub fn solution(edits: Edits) -> String {
 
 pub static TOOLCHAIN: LazyLock<Toolchain> = LazyLock::new(|| Toolchain::prepare(&cache(), &|_| {}).unwrap());
 
+/// Linux has to confine a game, or the test fails. Other systems have no confinement.
+pub fn sandbox() -> Sandbox {
+    if cfg!(target_os = "linux") {
+        Sandbox::confined().expect("these tests confine every game")
+    } else {
+        Sandbox::default()
+    }
+}
+
 pub fn check(game: &str) -> Report {
     check_under(game, &Rubric::default())
 }
@@ -48,7 +57,7 @@ pub fn check(game: &str) -> Report {
 pub fn check_under(game: &str, rubric: &Rubric) -> Report {
     let files = [(GAME.to_owned(), game.to_owned())].into();
     let source = Source { files, ..Source::starter() };
-    Checker::build(&TOOLCHAIN, &source, Sandbox::confined().unwrap_or_default()).unwrap().report(rubric)
+    Checker::build(&TOOLCHAIN, &source, sandbox()).unwrap().report(rubric)
 }
 
 /// Every check that did not pass, but for the README, with its message.
