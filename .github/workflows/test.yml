@@ -9,6 +9,8 @@ jobs:
     steps:
       - uses: actions/checkout@v6
       - run: rustup update stable
+      # The tests mount small disks in namespaces of their own.
+      - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
 
   others:

@@ -12,10 +12,14 @@ use std::time::{Duration, Instant};
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System, UpdateKind};
 use tempfile::TempDir;
 
-pub const PONG: &str = env!("CARGO_BIN_EXE_pong");
 pub const REPO: &str = env!("CARGO_MANIFEST_DIR");
 pub const MODEL: &str = include_str!("../../src/game.rs");
 pub const LAB_LEVEL: &str = include_str!("../../levels/lab.toml");
+
+/// The program that Cargo has built, unless `PONG_UNDER_TEST` names an installed one.
+pub fn pong() -> String {
+    std::env::var("PONG_UNDER_TEST").unwrap_or(env!("CARGO_BIN_EXE_pong").to_owned())
+}
 
 pub fn cache() -> PathBuf {
     Path::new(env!("CARGO_TARGET_TMPDIR")).join("pong-cache")
@@ -68,7 +72,7 @@ impl Desk {
     }
 
     pub fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = self.shell(PONG);
+        let mut command = self.shell(&pong());
         command.args(arguments);
         command
     }
@@ -76,7 +80,7 @@ impl Desk {
     /// Any program, with the surroundings that pong gets here, and pong's path in `PONG`.
     pub fn shell(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        command.env("PONG", PONG).current_dir(self.0.path()).stdin(Stdio::null());
+        command.env("PONG", pong()).current_dir(self.0.path()).stdin(Stdio::null());
         command.env("PONG_CACHE_DIR", cache());
         // The second is the one that Windows reads.
         command.env("TMPDIR", self.path(".tmp")).env("TMP", self.path(".tmp"));
