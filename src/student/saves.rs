@@ -15,7 +15,10 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 /// The names of saves. docs/extending.md lists these words and endings too.
-const SAVE_WORDS: &str = "best|hi|high|top|scores?|saved?|game|records?|leaderboard|progress|stats|settings";
+const SAVE_WORDS: &str =
+    "best|hi|high|top|scores?|saved?|game|records?|leaderboard|progress|stats|settings|pong";
+/// After one of these a name may go on in any way, as in `best_rally.txt`.
+const SAVE_OPENINGS: &str = "best|high_?scores?|scores?|save";
 const SAVE_ENDINGS: &str = "txt|dat|sav|bin|json";
 const RULE: &str = "a game may only save files such as best.txt or saves/anything.txt";
 /// A game may write thousands of files. The rest are counted.
@@ -78,8 +81,9 @@ impl Drop for Saves {
 /// `name` is a path within the project, such as `saves/slot1.txt`.
 fn is_a_save(name: &str) -> bool {
     static SAVE: LazyLock<Regex> = LazyLock::new(|| {
-        let named_as_one =
-            format!(r"(?:assets/|data/)?(?:(?:{SAVE_WORDS})[-_ \d]*)+(?:\.(?:{SAVE_ENDINGS}))?");
+        let named_as_one = format!(
+            r"(?:assets/|data/)?(?:(?:(?:{SAVE_WORDS})[-_ \d]*)+|(?:{SAVE_OPENINGS})[-_][-\w ]+)(?:\.(?:{SAVE_ENDINGS}))?"
+        );
         let in_the_folder = format!(r"saves/[^./\\][^/\\]*\.(?:{SAVE_ENDINGS}|csv|log)");
         Regex::new(&format!("(?i)^(?:{named_as_one}|{in_the_folder})$")).expect("the pattern is valid")
     });
@@ -92,7 +96,7 @@ mod tests {
 
     #[test]
     fn a_save_is_known_by_its_name() {
-        let saves = "best.txt HighScore.TXT hi_scores.json save2.dat highscore assets/best.txt saves/dt.csv";
+        let saves = "best.txt best_rally.txt HighScore.TXT hi_scores.json save2.dat highscore assets/best.txt saves/dt.csv";
         for name in saves.split(' ') {
             assert!(is_a_save(name), "{name}");
         }
