@@ -135,9 +135,13 @@ class Clip {
       pen.lineWidth = more[2];
       pen.stroke();
     } else if (kind === "text") {
-      const [size, words] = more;
+      const [size, ...rest] = more, words = rest.pop(), tenthsOfDegrees = rest[0] ?? 0; // Stored clips may have no angle.
       pen.font = `${size * 0.87}px "DejaVu Sans Mono", Menlo, Consolas, monospace`;
-      [...words].forEach((letter, column) => pen.fillText(letter, x + column * size * LETTER_WIDTH, y + size * 0.8));
+      pen.save();
+      pen.translate(x, y);
+      pen.rotate(tenthsOfDegrees * Math.PI / 1800);
+      [...words].forEach((letter, column) => pen.fillText(letter, column * size * LETTER_WIDTH, size * 0.8));
+      pen.restore();
     } else if (kind === "image") {
       const [width, height, tenthsOfDegrees, name] = more, image = this.pictures.get(name, colour.slice(0, 7));
       pen.save();

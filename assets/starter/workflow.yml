@@ -37,7 +37,7 @@ jobs:
             ~/.cache/pong-lab
       - name: Run the checklist
         run: |
-          pong check >"$RUNNER_TEMP/checklist" || status=$?
+          pong check --all >"$RUNNER_TEMP/checklist" || status=$?
           cat "$RUNNER_TEMP/checklist"
           sed 's/^/    /' "$RUNNER_TEMP/checklist" >>"$GITHUB_STEP_SUMMARY"
           exit "${status:-0}"

@@ -58,7 +58,7 @@ pub fn check() {
     ];
     let showy: Vec<&Extra> = EXTRAS.iter().filter(|extra| showy.contains(&extra.name.as_str())).collect();
     let showy = on_top(include_str!("../../tests/headless/solutions/steps/step8.rs"), &showy);
-    for (name, game, target) in [("a plain game", MODEL, 3.5), ("a title, lives and effects", &showy, 6.0)] {
+    for (name, game, target) in [("a plain game", MODEL, 2.7), ("a title, lives and effects", &showy, 6.0)] {
         let round = |number: usize| {
             desk.write("game.rs", recolored(game, number));
             (time(tool(&desk, "rustc", &["empty.rs"])), time(desk.command(&["check"])))
@@ -90,7 +90,7 @@ pub fn grade() {
     };
     let ((_, small), (peak, large)) = (class("small", 30), class("large", 300));
     println!("  cold cargo build {cold:.1} s, 30 submissions {small:.1} s, 300 submissions {large:.1} s");
-    at_most("each of 300 / a cold cargo build", large / 300.0 / cold, 0.05);
+    at_most("each of 300 / a cold cargo build", large / 300.0 / cold, 1.0 / 35.0);
     at_most("each of 300 / each of 30, with a tenth for noise", large / small / 10.0, 1.1);
     at_most("the grader's memory, MB", peak, 200.0);
 

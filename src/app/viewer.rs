@@ -101,11 +101,13 @@ impl Viewer {
             caption += &format!("\nPrinted: {}", text::shortened(line, 75));
         }
         let mut viewer = Self::of_film(id, film, &caption)?;
-        let (frame, expected) =
-            failure.fault_frame.as_ref().map_or((0, None), |fault| (fault.frame, fault.expected));
+        let (onset, frame, expected) = failure
+            .fault_frame
+            .as_ref()
+            .map_or((0, 0, None), |fault| (fault.onset, fault.frame, fault.expected));
         let index = frame.saturating_sub(film.first_frame).min(viewer.timeline.last());
         (viewer.fault, viewer.playing, viewer.slowdown) = (Some((index, expected)), false, 3);
-        viewer.seek(if viewer.shows_times { index } else { index.saturating_sub(1) })?;
+        viewer.seek(onset.saturating_sub(film.first_frame).min(index).saturating_sub(1))?;
         Ok(viewer)
     }
 

@@ -1,6 +1,9 @@
 //! The one record of a verdict, from which the text, the JSON and the pages are all made.
 
-use super::{Check, Doubt, Failure, FaultFrame, Finding, LabRules, Rubric, STEPS, Verdict, rubric};
+use super::checks::{Check, STEPS};
+use super::rubric::{self, Rubric};
+use super::rules::LabRules;
+use super::verdict::{Advice, Failure, FaultFrame, Finding, Verdict};
 use crate::student::NoScore;
 use crate::student::submission::Source;
 use serde::{Deserialize, Serialize};
@@ -13,15 +16,38 @@ pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 pub enum Status {
     Passed,
     Failed,
-    /// Something that it needs failed.
+    /// A failure that was seen leaves nothing to judge.
     Blocked,
+    /// We could not see it, or could not arrange it.
+    Undecided,
     /// The grader's fault, never the student's.
     Error,
 }
 
 impl Status {
     pub fn word(self) -> &'static str {
-        ["passed", "failed", "blocked", "error"][self as usize]
+        ["passed", "failed", "blocked", "undecided", "error"][self as usize]
+    }
+}
+
+/// Why a person should look at a game before its score is trusted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(into = "&str")]
+pub enum Doubt {
+    NoScore,
+    DidNotBuild,
+    NeverInPlay,
+    NoEvidence,
+}
+
+impl From<Doubt> for &str {
+    fn from(doubt: Doubt) -> Self {
+        [
+            "it has no score",
+            "it did not build",
+            "it never got into play",
+            "a failure left other checks nothing to judge",
+        ][doubt as usize]
     }
 }
 
@@ -36,6 +62,9 @@ pub struct CheckResult {
     pub message: String,
     #[serde(flatten)]
     pub failure: Option<Failure>,
+    /// The change that would settle it, if it is undecided.
+    #[serde(skip)]
+    pub advice: Option<Advice>,
     /// What it checks, in the course's own numbers and keys.
     #[serde(skip)]
     pub claim: String,
@@ -46,9 +75,13 @@ pub struct CheckResult {
 impl CheckResult {
     pub fn new(check: &'static Check, max_points: f64, verdict: Verdict, rules: LabRules) -> Self {
         let claim = rules.reword(check.claim);
+        let advice = if let Err(Finding::Undecided(_, advice)) = verdict { Some(advice) } else { None };
         let (status, points, message, failure) = match verdict {
             Ok(()) => (Status::Passed, Some(max_points), format!("{claim}."), None),
             Err(Finding::Blocked(reason)) => (Status::Blocked, Some(0.0), reason, None),
+            Err(Finding::Undecided(reason, advice)) => {
+                (Status::Undecided, None, format!("{reason} {}", advice.words()), None)
+            }
             Err(Finding::Error(cause)) => (Status::Error, None, format!("{cause:#}"), None),
             Err(Finding::Failed(mut failure)) => {
                 if failure.hint.is_empty() {
@@ -67,6 +100,7 @@ impl CheckResult {
             max_points,
             message,
             failure,
+            advice,
             claim,
             check,
         }
@@ -89,14 +123,6 @@ impl CheckResult {
             .or(self.check.step)
     }
 
-    fn doubt(&self) -> Option<Doubt> {
-        match self.status {
-            _ if self.is_note() => None,
-            Status::Blocked => Some(Doubt::NoEvidence),
-            _ => self.failure.as_ref()?.doubt,
-        }
-    }
-
     pub fn fault_frame(&self) -> Option<&FaultFrame> {
         self.failure.as_ref()?.fault_frame.as_ref()
     }
@@ -107,7 +133,7 @@ impl CheckResult {
         self.id == other.id || breakdown(self).is_some() && breakdown(self) == breakdown(other)
     }
 
-    /// "5/5", "-/5" after an error, or "note".
+    /// "5/5", "-/5" where the points are not known, or "note".
     pub fn marks(&self) -> String {
         match self.points {
             _ if self.is_note() => "note".to_owned(),
@@ -122,6 +148,9 @@ impl CheckResult {
 pub enum Standing {
     #[serde(rename = "graded")]
     Graded,
+    /// A check that is worth points is undecided, so there is only a range.
+    #[serde(rename = "undecided")]
+    Undecided,
     /// There was no game, or more than one, or it was past a limit. A person has to look.
     #[default]
     #[serde(rename = "not graded")]
@@ -132,7 +161,7 @@ pub enum Standing {
 
 impl Standing {
     pub fn words(self) -> &'static str {
-        ["graded", "not graded", "grader error"][self as usize]
+        ["graded", "undecided", "not graded", "grader error"][self as usize]
     }
 }
 
@@ -140,12 +169,15 @@ impl Standing {
 pub struct Report {
     #[serde(rename = "status")]
     pub standing: Standing,
-    /// Why it was not graded.
+    /// Why there is no score, with the change that would settle an undecided one.
     pub reason: Option<String>,
     /// The file that was taken for the game.
     pub game: Option<String>,
     /// `None` unless it was graded. That is no grade, and certainly not a zero.
     pub score: Option<f64>,
+    /// The range in which the score lies, if it is undecided. Otherwise both are the score.
+    pub at_least: Option<f64>,
+    pub at_most: Option<f64>,
     pub max_score: f64,
     /// Whether a person should look at the game before trusting the score, and why.
     pub needs_look: bool,
@@ -158,6 +190,8 @@ pub struct Report {
     pub build_errors: Vec<String>,
     /// Advice on each file name in the code that works only on Windows or a Mac. It costs no points.
     pub file_names: Vec<String>,
+    /// What else the student should know, such as a ball that flies at twice the speed in `Setup`.
+    pub notes: Vec<String>,
     pub version: &'static str,
     pub rubric_hash: String,
     pub source_hash: Option<String>,
@@ -165,23 +199,35 @@ pub struct Report {
 
 impl Report {
     pub fn new(checks: Vec<CheckResult>, rubric: &Rubric, source: Option<&Source>) -> Self {
-        let points: Option<Vec<f64>> = checks.iter().map(|result| result.points).collect();
-        let look_reasons: BTreeSet<Doubt> = match points {
-            Some(_) => checks.iter().filter_map(CheckResult::doubt).collect(),
-            None => [Doubt::NoScore].into(),
+        let scored = || checks.iter().filter(|result| !result.is_note());
+        let sum = |unknown: fn(&CheckResult) -> f64| {
+            rubric::total(scored().map(|result| result.points.unwrap_or(unknown(result))))
         };
+        let (at_least, at_most) = (sum(|_| 0.0), sum(|result| result.max_points));
+        // A note counts only when nothing else was run.
+        let counts = |result: &&CheckResult| !result.is_note() || scored().next().is_none();
+        let first_open = checks
+            .iter()
+            .filter(counts)
+            .filter(|result| result.advice.is_some())
+            .min_by_key(|result| result.advice);
+        let is_blocked = scored().any(|result| result.status == Status::Blocked);
+        let doubt = first_open.map(|_| Doubt::NoScore).or(is_blocked.then_some(Doubt::NoEvidence));
         Self {
-            needs_look: !look_reasons.is_empty(),
-            look_reasons,
-            standing: Standing::Graded,
-            reason: None,
+            needs_look: doubt.is_some(),
+            look_reasons: doubt.into_iter().collect(),
+            standing: if first_open.is_some() { Standing::Undecided } else { Standing::Graded },
+            reason: first_open.map(|result| format!("`{}` is undecided. {}", result.id, result.message)),
             game: source.map(|source| source.shown.clone()),
-            score: points.map(|points| rubric::total(points.into_iter())),
+            score: first_open.is_none().then_some(at_least),
+            at_least: Some(at_least),
+            at_most: Some(at_most),
             max_score: rubric.max_score(),
             checks,
             compiler: String::new(),
             build_errors: Vec::new(),
             file_names: source.map(Source::spelling_advice).unwrap_or_default(),
+            notes: Vec::new(),
             version: VERSION,
             rubric_hash: rubric.hash(),
             source_hash: source.map(Source::hash),
@@ -217,7 +263,18 @@ impl Report {
             ..CheckResult::new(check, points, Err(Finding::Blocked(reason.clone())), rubric.lab)
         };
         let checks = rubric.checks.iter().map(result).collect();
-        Self { standing, reason: Some(reason), ..Self::new(checks, rubric, source) }
+        let report = Self::new(checks, rubric, source);
+        let look_reasons = [Doubt::NoScore].into();
+        Self {
+            standing,
+            reason: Some(reason),
+            score: None,
+            at_least: None,
+            at_most: None,
+            needs_look: true,
+            look_reasons,
+            ..report
+        }
     }
 
     /// Gives the cause of whatever evidence is missing.
@@ -229,7 +286,20 @@ impl Report {
 
     /// Why it needs a look, in words.
     pub fn doubts(&self) -> String {
-        self.look_reasons.iter().map(|doubt| doubt.words()).collect::<Vec<_>>().join(", and ")
+        self.look_reasons.iter().map(|&doubt| <&str>::from(doubt)).collect::<Vec<_>>().join(", and ")
+    }
+
+    /// "between 60 and 100 of 100", if it is undecided.
+    pub fn range(&self) -> Option<String> {
+        let (least, most) =
+            self.at_least.zip(self.at_most).filter(|_| self.standing == Standing::Undecided)?;
+        Some(format!("between {least} and {most} of {}", self.max_score))
+    }
+
+    /// The change that would settle an undecided report.
+    pub fn advice(&self) -> Option<Advice> {
+        let counts = |result: &&CheckResult| !result.is_note() || self.max_score == 0.0;
+        self.checks.iter().filter(counts).filter_map(|result| result.advice).min()
     }
 
     pub fn failed_to_build(&self) -> bool {
@@ -248,7 +318,12 @@ impl Report {
 
     /// The failure to work on first: scored before notes, and in the order of the lab's steps.
     pub fn first_to_fix(&self) -> Option<&CheckResult> {
-        let wanting = self.checks.iter().filter(|result| !result.passed() && !self.holds());
+        let is_wanting = |result: &&CheckResult| matches!(result.status, Status::Failed | Status::Blocked);
+        let wanting = self
+            .checks
+            .iter()
+            .filter(is_wanting)
+            .filter(|result| !self.holds() && (self.score.is_some() || !result.is_note()));
         wanting.min_by_key(|result| {
             let note_or_blocked = (result.is_note(), result.status == Status::Blocked);
             (note_or_blocked, result.step().unwrap_or(usize::MAX))

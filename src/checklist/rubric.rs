@@ -1,7 +1,7 @@
 //! The course's own lab: its rules, which checks count and for how much, and what a person marks.
 
-use super::rules::LabTable;
-use super::{CHECKS, Check, LabRules};
+use super::checks::{CHECKS, Check};
+use super::rules::{LabRules, LabTable};
 use crate::support::files;
 use crate::support::moment::Moment;
 use crate::support::toml_file::TomlFile;

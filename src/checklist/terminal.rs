@@ -1,6 +1,7 @@
 //! A report as text for a terminal. The stream that it is written to decides whether colour stays.
 
-use super::{CheckResult, Doubt, Report, STEPS, Standing, Status};
+use super::checks::STEPS;
+use super::report::{CheckResult, Report, Standing, Status};
 use crate::support::text::{self, printable};
 use anstyle::{AnsiColor, Style};
 use textwrap::core::display_width;
@@ -43,10 +44,7 @@ impl Terminal<'_> {
             self.report.checks.iter().filter(|result| result.is_note() && result.status == Status::Failed);
         let notes: Vec<&str> = notes.map(|result| result.id).collect();
         if !notes.is_empty() {
-            summary.splice(
-                0..0,
-                self.row(0, "Notes  ", &format!("{} (`pong check` explains)", notes.join(", "))),
-            );
+            summary.splice(0..0, self.row(0, "Notes  ", &format!("{} (`--all` explains)", notes.join(", "))));
         }
         let mut lines = self.first_failure(1);
         let height = |lines: &[String]| -> usize {
@@ -54,7 +52,7 @@ impl Terminal<'_> {
         };
         let room = rows.saturating_sub(height(&summary));
         if height(&lines) > room {
-            lines.push("  ... `pong check` shows the rest.".to_owned());
+            lines.push("  ... `--all` shows the rest.".to_owned());
             while height(&lines) > room && lines.len() > 1 {
                 lines.remove(lines.len() - 2);
             }
@@ -63,7 +61,7 @@ impl Terminal<'_> {
     }
 
     fn first_to_fix(&self) -> Option<&CheckResult> {
-        self.report.first_to_fix().filter(|_| self.report.score.is_some())
+        self.report.first_to_fix().filter(|_| self.report.at_least.is_some())
     }
 
     fn first_failure(&self, most_errors: usize) -> Vec<String> {
@@ -74,11 +72,7 @@ impl Terminal<'_> {
             (errors, Some(failure)) if errors.len() > most_errors && first.check.runs_the_game() => {
                 let more = text::count(errors.len() - most_errors, "more error");
                 lines.extend(self.labelled(2, "Saw", &errors[..most_errors].join("\n\n")));
-                lines.extend(self.labelled(
-                    2,
-                    "Hint",
-                    &format!("{} `pong check` shows {more}.", failure.hint),
-                ));
+                lines.extend(self.labelled(2, "Hint", &format!("{} `--all` shows {more}.", failure.hint)));
             }
             _ => lines.extend(self.explain(first, 2)),
         }
@@ -94,8 +88,9 @@ impl Terminal<'_> {
                 lines.push(format!("{BOLD}{}{BOLD:#}", result.group));
             }
             let (style, word) = (style(result), result.status.word());
-            let opening = format!("{style}{word:<7}{style:#} {:>5}  {:<17} ", result.marks(), result.id);
-            let says_why = result.status == Status::Blocked && !self.report.failed_to_build();
+            let opening = format!("{style}{word:<9}{style:#} {:>5}  {:<17} ", result.marks(), result.id);
+            let says_why = matches!(result.status, Status::Blocked | Status::Undecided)
+                && !self.report.failed_to_build();
             let words = if says_why {
                 format!("{}. {}", result.claim, printable(&result.message))
             } else {
@@ -140,8 +135,9 @@ impl Terminal<'_> {
 
     fn summary(&self) -> Vec<String> {
         let report = self.report;
-        let Some(score) = report.score else {
-            let reason = printable(report.reason.as_deref().unwrap_or_default());
+        let reason = printable(report.reason.as_deref().unwrap_or_default());
+        let score = report.score.map(|score| format!("{score} of {}", report.max_score));
+        let Some(score) = score.or(report.range().map(|range| format!("undecided, {range}"))) else {
             let words = match report.standing {
                 Standing::GraderError => {
                     format!("{BOLD}No score{BOLD:#}, because of an error that is not in the game: {reason}")
@@ -164,7 +160,10 @@ impl Terminal<'_> {
                 &format!("{advice} `cargo run` on Linux would not find it."),
             ));
         }
-        if report.checks.len() > 1 {
+        for note in &report.notes {
+            lines.extend(self.row(0, "Note   ", note));
+        }
+        if report.checks.len() > 1 && report.standing == Standing::Graded {
             let steps = report.steps();
             let boxes: String = steps.iter().map(|&done| if done { "[x]" } else { "[ ]" }).collect();
             let next = match steps.iter().position(|done| !done) {
@@ -173,22 +172,12 @@ impl Terminal<'_> {
             };
             lines.extend(self.row(0, "Steps  ", &format!("{boxes}  {next}")));
         }
-        // Unfinished work always lacks some evidence, and its author has the failures to go on.
-        if report.look_reasons.contains(&Doubt::NotSeen)
-            || report.needs_look
-                && !report.checks.iter().any(|result| result.status == Status::Failed && !result.is_note())
-        {
-            let advice =
-                format!("If the game works when you play it, tell your instructor that {}.", report.doubts());
-            lines.extend(self.row(0, "Look   ", &advice));
+        if report.standing == Standing::Undecided {
+            lines.extend(self.row(0, "Settle ", &reason));
         }
         let advice =
             self.first_to_fix().map_or(String::new(), |first| format!("  Fix `{}` first.", first.id));
-        lines.extend(self.row(
-            0,
-            "Score  ",
-            &format!("{BOLD}{score} of {}{BOLD:#}{advice}", report.max_score),
-        ));
+        lines.extend(self.row(0, "Score  ", &format!("{BOLD}{score}{BOLD:#}{advice}")));
         lines
     }
 
@@ -222,6 +211,7 @@ fn style(result: &CheckResult) -> Style {
         Status::Failed if result.is_note() => AnsiColor::Yellow.on_default(),
         Status::Failed => AnsiColor::Red.on_default().bold(),
         Status::Blocked => Style::new().dimmed(),
+        Status::Undecided => AnsiColor::Cyan.on_default().bold(),
         Status::Error => AnsiColor::Magenta.on_default().bold(),
     }
 }

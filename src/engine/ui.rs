@@ -103,7 +103,7 @@ fn hidden_by(area: Rect, picture: &Canvas, size: Vec2) -> u64 {
 /// A picture of this `size` that is black but for `area`, which holds the given one.
 pub fn framed(picture: &Canvas, area: Rect, size: Vec2) -> Canvas {
     let mut canvas = Canvas { background: picture.background, ..Canvas::default() };
-    canvas.shapes.extend(picture.shapes.iter().map(|shape| shape.placed(area.pos, 1.0)));
+    canvas.shapes.extend(picture.on_screen().map(|shape| shape.placed(area.pos, 1.0)));
     let far = area.pos + area.size;
     for (pos, end) in [
         (Vec2::ZERO, size.with_x(area.left())),
@@ -132,7 +132,7 @@ pub fn embed(canvas: &mut Canvas, picture: &Canvas, size: Vec2, area: Rect) -> i
     let scale = area.size.x / size.x;
     let place = move |rect: Rect| Rect::new(area.pos + rect.pos * scale, rect.size * scale);
     canvas.rect(area, picture.background.faded(1.0));
-    canvas.shapes.extend(picture.shapes.iter().map(|shape| shape.placed(area.pos, scale)));
+    canvas.shapes.extend(picture.on_screen().map(|shape| shape.placed(area.pos, scale)));
     place
 }
 

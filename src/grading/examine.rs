@@ -127,6 +127,7 @@ impl Grader<'_> {
         interrupt::check()?;
         let clips = Clips::new(&report, showing.as_ref(), source);
         let unbuilt = report.failed_to_build().then(|| "it does not build".to_owned());
+        let range = report.range().map_or(String::new(), |range| format!("{range}. "));
         let checks =
             report.checks.iter().map(|result| Checked { status: result.status, points: result.points });
         let terminal = Terminal { report: &report, arguments: "", about_the_rubric: "", columns: 96 };
@@ -137,7 +138,7 @@ impl Grader<'_> {
             standing: report.standing,
             score: report.score,
             note: text::one_line(&text::shortened(
-                &report.reason.clone().or(unbuilt).unwrap_or_default(),
+                &format!("{range}{}", report.reason.clone().or(unbuilt).unwrap_or_default()),
                 600,
             )),
             doubts: if report.score.is_some() { report.doubts() } else { String::new() },
@@ -148,7 +149,7 @@ impl Grader<'_> {
             code: source.map(|source| source.files.clone()).unwrap_or_default(),
             preview: clips.preview.clone(),
             text: report
-                .score
+                .at_least
                 .map(|_| anstream::adapter::strip_str(&terminal.full()).to_string())
                 .unwrap_or_default(),
         };

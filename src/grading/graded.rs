@@ -75,7 +75,7 @@ impl Graded {
         let Record { examined, student, .. } = &record;
         // A verdict that was kept from another rubric is no grade under this one.
         let checklist = match examined.standing {
-            Standing::NotGraded if adjustment.has_no_game() => Some(0.0),
+            Standing::Undecided | Standing::NotGraded if adjustment.has_no_game() => Some(0.0),
             _ => examined.score.filter(|_| examined.rubric_hash == rubric.hash()),
         };
         let mark = Mark::new(checklist, adjustment, student, rubric)?;
@@ -121,7 +121,8 @@ impl Graded {
     pub fn standing(&self) -> Standing {
         match self.mark.checklist {
             Some(_) => Standing::Graded,
-            None => self.record.examined.standing.max(Standing::NotGraded),
+            None if self.is_from_another_rubric() => Standing::NotGraded,
+            None => self.record.examined.standing,
         }
     }
 

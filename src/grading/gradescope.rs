@@ -28,7 +28,7 @@ fn test(result: &CheckResult, number: u32) -> Value {
     json!({
         "name": format!("{}: {}{note}", result.id, result.claim),
         "number": format!("{number:02}"),
-        "score": result.points,
+        "score": result.points.unwrap_or_default(),
         "max_score": result.max_points,
         "status": if result.passed() { "passed" } else { "failed" },
         "output": result.message,
@@ -43,12 +43,21 @@ fn not_graded(report: &Report, stamp: Value) -> Value {
         Standing::GraderError => {
             ("grader error", "The grader failed; this is not your score. Tell your instructor.")
         }
+        Standing::Undecided => {
+            ("undecided", "This is not a score. Make the change that is named below, and submit again.")
+        }
         _ if report.game.is_some() => {
             ("past a limit", "This is not a score. Change what is named below, and submit again.")
         }
         _ => ("no one game was found", "This is not a score. Submit again, with one game."),
     };
-    let output = format!("NOT GRADED. {advice}\n{reason}");
+    let mut output = format!("NOT GRADED. {advice}\n{reason}");
+    if let Some(range) = report.range() {
+        output += &format!("\nThe score lies {range}.");
+        for result in report.checks.iter().filter(|result| result.failure.is_some()) {
+            output += &format!("\n\n{} failed: {}", result.id, result.message);
+        }
+    }
     let test = json!({
         "name": format!("NOT GRADED: {name}"),
         "number": "0",

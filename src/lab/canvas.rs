@@ -1,7 +1,8 @@
 //! What a frame looks and sounds like, as plain data. The window paints it; the checklist reads it.
 
-use super::Rect;
+use super::{Camera, Key, Rect};
 use glam::Vec2;
+use std::ops::Range;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Color {
@@ -46,7 +47,7 @@ pub enum Role {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Shape {
     Box { role: Role, rect: Rect, color: Color },
-    Text { text: String, pos: Vec2, size: f32, color: Color },
+    Text { text: String, pos: Vec2, size: f32, angle: f32, color: Color },
     Circle { center: Vec2, radius: f32, color: Color },
     Line { from: Vec2, to: Vec2, width: f32, color: Color },
     Image { name: String, rect: Rect, angle: f32, color: Color },
@@ -97,17 +98,49 @@ pub struct Audio {
     pub semitones: f32,
 }
 
+/// Says that some shapes together are the ball, the paddle or a wall.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Declaration {
+    pub role: Role,
+    /// Where that thing is, as it collides.
+    pub rect: Rect,
+    /// Which of the canvas's shapes show it.
+    pub shapes: Range<usize>,
+}
+
+/// What a player has to do on a screen that waits, such as a title or a pause before the serve.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Start {
+    /// Press this key, and hold it for as long as the screen asks for it.
+    Press(Key),
+    Click(Vec2),
+    /// Nothing: play starts by itself.
+    Wait,
+}
+
 /// Later shapes cover earlier ones.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Canvas {
     pub background: Color,
+    /// As the game drew them. [`on_screen`](Self::on_screen) gives them as the cameras show them.
     pub shapes: Vec<Shape>,
+    /// Each camera, after the index of the first shape that it shows.
+    pub cameras: Vec<(usize, Camera)>,
+    pub declarations: Vec<Declaration>,
+    pub start: Option<Start>,
     pub audio: Audio,
 }
 
 impl Default for Canvas {
     fn default() -> Self {
-        Self { background: Color::BLACK, shapes: Vec::new(), audio: Audio::default() }
+        Self {
+            background: Color::BLACK,
+            shapes: Vec::new(),
+            cameras: Vec::new(),
+            declarations: Vec::new(),
+            start: None,
+            audio: Audio::default(),
+        }
     }
 }
 
@@ -115,7 +148,11 @@ impl Canvas {
     /// Paints over everything drawn so far.
     pub fn clear(&mut self, color: Color) {
         self.background = color;
+        let camera = self.camera_of(self.shapes.len());
         self.shapes.clear();
+        self.declarations.clear();
+        self.cameras.clear();
+        self.camera(camera);
     }
 
     pub fn wall(&mut self, rect: Rect, color: Color) {
@@ -128,6 +165,51 @@ impl Canvas {
 
     pub fn ball(&mut self, rect: Rect, color: Color) {
         self.shapes.push(Shape::Box { role: Role::Ball, rect, color });
+    }
+
+    /// Says that what `draw` draws is the ball, and that the ball is at `rect`. The checklist then need not guess.
+    pub fn as_ball(&mut self, rect: Rect, draw: impl FnOnce(&mut Canvas)) {
+        self.declare(Role::Ball, rect, draw);
+    }
+
+    /// Like [`as_ball`](Self::as_ball), for a paddle.
+    pub fn as_paddle(&mut self, rect: Rect, draw: impl FnOnce(&mut Canvas)) {
+        self.declare(Role::Paddle, rect, draw);
+    }
+
+    /// Like [`as_ball`](Self::as_ball), for a wall. Use it for all that the ball bounces off, bricks included.
+    pub fn as_wall(&mut self, rect: Rect, draw: impl FnOnce(&mut Canvas)) {
+        self.declare(Role::Wall, rect, draw);
+    }
+
+    fn declare(&mut self, role: Role, rect: Rect, draw: impl FnOnce(&mut Canvas)) {
+        let first = self.shapes.len();
+        draw(self);
+        self.declarations.push(Declaration { role, rect, shapes: first..self.shapes.len() });
+    }
+
+    /// Tells the checklist how to get into play from this screen. Call it in every frame of that screen.
+    #[allow(clippy::wrong_self_convention)] // It reads as "to start, press Space".
+    pub fn to_start(&mut self, start: Start) {
+        self.start = Some(start);
+    }
+
+    /// Shows the shapes that follow through this camera. `Camera::default()` ends that, for a score say.
+    pub fn camera(&mut self, camera: Camera) {
+        if camera != self.camera_of(self.shapes.len()) {
+            self.cameras.push((self.shapes.len(), camera));
+        }
+    }
+
+    /// The camera that shows the shape with this index.
+    pub fn camera_of(&self, index: usize) -> Camera {
+        let begun = self.cameras.partition_point(|(first, _)| *first <= index);
+        self.cameras[..begun].last().map_or(Camera::default(), |(_, camera)| *camera)
+    }
+
+    /// Each shape as it appears on the screen.
+    pub fn on_screen(&self) -> impl Iterator<Item = Shape> {
+        self.shapes.iter().enumerate().map(|(index, shape)| self.camera_of(index).shape(shape))
     }
 
     /// Any other box: a net, a trail, a brick.
@@ -151,7 +233,7 @@ impl Canvas {
 
     /// One line of text, `size` pixels tall, with its top left corner at `pos`.
     pub fn text(&mut self, text: &str, pos: Vec2, size: f32, color: Color) {
-        self.shapes.push(Shape::Text { text: text.to_owned(), pos, size, color });
+        self.shapes.push(Shape::Text { text: text.to_owned(), pos, size, angle: 0.0, color });
     }
 
     /// How wide `text` is when drawn. Every letter is as wide as every other.

@@ -3,6 +3,7 @@
 //! Start with [`Playable`] below.
 //! Units are pixels and seconds. The origin is the court's top left corner, and y points down.
 
+mod camera;
 mod canvas;
 mod clock;
 mod keys;
@@ -10,7 +11,8 @@ mod random;
 mod rect;
 mod setup;
 
-pub use canvas::{Audio, Canvas, Color, Role, Shape, Sound};
+pub use camera::Camera;
+pub use canvas::{Audio, Canvas, Color, Declaration, Role, Shape, Sound, Start};
 pub use clock::Clock;
 pub use glam::Vec2;
 pub use keys::{Key, Keys};

@@ -19,8 +19,10 @@ const NOT_FOUND: [&str; 3] = ["E0432", "E0433", "E0463"];
 const NOT_IN_SCOPE: [&str; 5] = ["E0405", "E0412", "E0422", "E0425", "E0433"];
 /// Its codes for an `impl` on a type of another crate.
 const FOREIGN_TYPE: [&str; 2] = ["E0116", "E0117"];
-const LAB_NAMES: [&str; 11] =
-    ["Canvas", "Clock", "Color", "Key", "Keys", "Playable", "Random", "Rect", "Setup", "Sound", "Vec2"];
+const LAB_NAMES: [&str; 13] = [
+    "Camera", "Start", "Canvas", "Clock", "Color", "Key", "Keys", "Playable", "Random", "Rect", "Setup",
+    "Sound", "Vec2",
+];
 
 pub struct Diagnostics(Vec<Diagnostic>);
 

@@ -46,7 +46,7 @@ impl ProcessPool {
         })
     }
 
-    /// A process for a new game, with the project's files as they were handed in. Its replies may take `timeout` in all.
+    /// A process for a new game, with the project's files as they were handed in. Each reply may take `timeout`.
     pub fn take(&self, timeout: Duration) -> Result<GameProcess> {
         let idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner).take();
         self.prepare(idle, timeout)

@@ -28,6 +28,8 @@ const FLOOD: usize = 32 * 1024;
 #[derive(Debug)]
 pub enum Stop {
     Fault(Fault),
+    /// Its calls return, but together they have used up its [`budget`](GameProcess::budget).
+    TooSlow,
     /// Our trouble or one of our limits, which never costs the student points.
     Error(anyhow::Error),
 }
@@ -76,10 +78,12 @@ pub struct GameProcess {
     printed: Arc<AtomicUsize>,
     watchdog: Watchdog,
     quota: Quota,
+    /// The time that all calls may take together, counted from when the timeout was restarted.
+    pub budget: Duration,
 }
 
 impl GameProcess {
-    /// Starts the program. Its replies may take `timeout` in all, until that is restarted.
+    /// Starts the program. Each of its replies may take `timeout`.
     pub fn start(program: &Arc<Program>, timeout: Duration, seed: u64) -> anyhow::Result<Self> {
         let live = program.purpose == Purpose::Play;
         let mut saves = None;
@@ -130,6 +134,7 @@ impl GameProcess {
         let mut process = Self {
             child,
             quota: Quota::new(program.home()),
+            budget: Duration::MAX,
             _saves: None,
             _scratch: None,
             program,
@@ -142,6 +147,7 @@ impl GameProcess {
         match process.next_reply(Method::New) {
             Ok(_) => Ok(process),
             Err(Stop::Error(error)) => Err(error),
+            Err(Stop::TooSlow) => Err(anyhow!("the game's process did not start in time")),
             Err(Stop::Fault(fault)) => {
                 Err(anyhow!("the game's process did not start: it {}. {}", fault.what, process.log))
             }
@@ -151,11 +157,6 @@ impl GameProcess {
     pub fn restart_timeout(&mut self, timeout: Duration) {
         self.printed.store(0, Ordering::Relaxed);
         self.watchdog = Watchdog::new(&self.child.0, limits(timeout, self.program.purpose));
-    }
-
-    /// Allows for more work, and forgives the time that it has spent waiting for us.
-    pub fn extend_timeout(&mut self, more: Duration) {
-        self.watchdog.extend(more);
     }
 
     /// Sends the requests together, then passes each reply to `take`. They must fit in a pipe's buffer.
@@ -172,6 +173,9 @@ impl GameProcess {
             };
             if !fits && reply != Reply::Ended {
                 return Err(Stop::Fault(self.fault(request.method(), GARBLED, "")));
+            }
+            if self.watchdog.progress() > self.budget {
+                return Err(Stop::TooSlow);
             }
             take(reply);
         }

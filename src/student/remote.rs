@@ -45,6 +45,7 @@ impl Remote {
         if let Err(stop) = process.exchange(&[request], &mut |answer| reply = Some(answer)) {
             let cause = match stop {
                 Stop::Fault(fault) => fault.to_string(),
+                Stop::TooSlow => "it is too slow".to_owned(),
                 Stop::Error(error) => format!("{error:#}"),
             };
             *state = Err(cause);

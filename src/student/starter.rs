@@ -12,6 +12,7 @@ pub const GAME: &str = include_str!("../../assets/starter/starter.rs");
 
 pub const LAB: &[(&str, &str)] = &[
     ("src/lab/mod.rs", include_str!("../lab/mod.rs")),
+    ("src/lab/camera.rs", include_str!("../lab/camera.rs")),
     ("src/lab/canvas.rs", include_str!("../lab/canvas.rs")),
     ("src/lab/clock.rs", include_str!("../lab/clock.rs")),
     ("src/lab/keys.rs", include_str!("../lab/keys.rs")),

@@ -38,6 +38,14 @@ pub fn offer(word: &str, choices: &[&str]) -> String {
     }
 }
 
+/// A point or a velocity in whole pixels: "(300, -235)". A small one keeps a decimal.
+pub fn pair(value: glam::Vec2) -> String {
+    let scale = if value.abs().max_element() < 20.0 { 10.0 } else { 1.0 };
+    // Adding zero turns -0.0 into 0.0.
+    let rounded = (value * scale).round() / scale + 0.0;
+    format!("({}, {})", rounded.x, rounded.y)
+}
+
 /// "1 ball", "2 balls".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })

@@ -133,8 +133,13 @@ fn colour_follows_the_environment_and_a_games_text_stays_text() {
     let desk = Desk::new();
     desk.write("game.rs", solution(&[(MOVE_BALL, "panic!(\"\\x1b]0;title\\x07\");")]));
     let run = |variables: &[&str]| {
-        Ran::from(desk.command(&["check"]).envs(variables.iter().map(|name| (name, "1"))).output().unwrap())
-            .out
+        Ran::from(
+            desk.command(&["check", "--all"])
+                .envs(variables.iter().map(|name| (name, "1")))
+                .output()
+                .unwrap(),
+        )
+        .out
     };
     assert!(!run(&[]).contains('\x1b') && !run(&["CLICOLOR_FORCE", "NO_COLOR"]).contains('\x1b'));
     let coloured = run(&["CLICOLOR_FORCE"]);

@@ -1,51 +1,10 @@
-//! Can the checklist be trusted? It must pass every right answer, and name every fault.
+//! Can the checklist be trusted? `statuses.rs` has its verdict on each test game, and this file has the rest.
 
 use crate::common::edit;
-use crate::solutions::{self, after_step, check, complaints, correct, faulty, solution};
-use pong_lab::checklist::{CHECKS, Check, CheckResult, Doubt, STEPS, Status};
+use crate::solutions::{self, after_step, awkward, check, complaints, solution};
+use pong_lab::checklist::{CHECKS, Check, Doubt, Rubric, STEPS, Status};
+use pong_lab::support::toml_file::TomlFile;
 use rayon::prelude::*;
-
-#[test]
-fn correct_solutions_get_full_marks() {
-    let whole = correct::WHOLLY_DIFFERENT.map(|(name, game)| (name, game.to_owned()));
-    let varied = correct::VARIATIONS.iter().map(|(name, edits)| (*name, solution(edits)));
-    let games: Vec<_> = varied.chain(whole).collect();
-    let marked = games.par_iter().map(|(name, game)| (name, check(game)));
-    let wrong = marked.filter(|(_, report)| report.score != Some(100.0));
-    let wrong: String = wrong.map(|(name, report)| format!("{name}:\n{}", complaints(&report))).collect();
-    assert!(wrong.is_empty(), "{wrong}");
-}
-
-#[test]
-fn the_model_answer_passes_the_notes_too() {
-    assert_eq!(complaints(&check(crate::common::MODEL)), "");
-}
-
-#[test]
-fn each_fault_fails_its_check_and_is_charged_once() {
-    // With these, nothing is left to judge the rest of the group by. The report asks for a person's look.
-    const LEAVE_NO_EVIDENCE: [&str; 4] =
-        ["the limiter never ends", "only x moves", "its position is NaN", "it ends at once"];
-    let faults = faulty::all();
-    for check in &CHECKS {
-        assert!(faults.iter().any(|(id, ..)| *id == check.id), "no fault covers {}", check.id);
-    }
-    let misjudged = faults.par_iter().filter_map(|(id, name, game)| {
-        let report = check(game);
-        let named = report.get(id).unwrap();
-        let is_spoilt = |other: &CheckResult| {
-            LEAVE_NO_EVIDENCE.contains(name) && other.group == named.group && report.needs_look
-        };
-        let elsewhere = report
-            .checks
-            .iter()
-            .any(|other| !other.passed() && !other.is_note() && other.id != named.id && !is_spoilt(other));
-        let right = named.status == Status::Failed && !elsewhere && !report.failed_to_build();
-        (!right).then(|| format!("{id}, {name}:\n{}", complaints(&report)))
-    });
-    let misjudged: String = misjudged.collect();
-    assert!(misjudged.is_empty(), "{misjudged}");
-}
 
 #[test]
 fn the_starter_earns_only_what_it_was_given() {
@@ -144,40 +103,12 @@ fn scenarios_are_made_of_whole_frames() {
 }
 
 #[test]
-fn the_hint_follows_the_symptom() {
-    let slips = [
-        ("as_secs_f32()", "as_millis() as f32"),
-        ("as_secs_f32()", "as_secs() as f32"),
-        ("dt.min(0.033)", "dt.max(0.033)"),
-        ("+= self.direction *", "-= self.direction *"),
-        ("is_down(Key::W) || keys.is_down(Key::Up)", "was_pressed(Key::W)"),
-        ("self.direction * self.setup", "self.direction / self.setup"),
-        ("self.velocity * dt", "self.velocity"),
-        ("self.ball.pos.y < low", "self.ball.pos.y > low"),
-    ];
-    let named =
-        ["as_millis", "as_secs", "max", "y grows", "was_pressed", "creeps", "too fast", "wrong way round"];
-    let first_hint = |slip: &(&str, &str)| {
-        check(&solution(&[*slip])).first_to_fix().unwrap().failure.as_ref().unwrap().hint.clone()
-    };
-    let hints: Vec<String> = slips.par_iter().map(first_hint).collect();
-    for (hint, names) in hints.iter().zip(named) {
-        assert!(hint.contains(names), "{hint}");
-    }
-    assert_eq!(hints.iter().collect::<std::collections::HashSet<_>>().len(), slips.len());
-
-    let step = |slip| check(&solution(&[slip])).get("never-stuck").unwrap().step();
-    assert_eq!([step(("self.ball.pos.y = low;", "")), step((solutions::PUSH_OUT, ""))], [Some(6), Some(7)]);
-}
-
-#[test]
 fn a_report_says_when_a_person_should_look() {
     let games = [
         (solution(&[]), vec![]),
         (solution(&[("0.033)", "0.05)")]), vec![]),
         ("fn (".to_owned(), vec![Doubt::DidNotBuild]),
         (after_step(4), vec![Doubt::NeverInPlay]),
-        (solution(&[("self.ball, Color::WHITE", "self.ball, Color::BLUE")]), vec![Doubt::NotSeen]),
         (after_step(5), vec![Doubt::NoEvidence]),
     ];
     games.par_iter().for_each(|(game, reasons)| {
@@ -195,12 +126,65 @@ fn a_timer_that_is_reset_too_early_keeps_the_points_for_its_cap() {
 }
 
 #[test]
-fn a_fault_that_only_a_rally_finds_is_cut_down_to_a_short_replay() {
-    // Every fixed shot at the paddle is level.
-    let misses_steep_balls = format!("{} && self.velocity.y.abs() < 200.0", solutions::HIT);
-    let report = check(&solution(&[(solutions::HIT, &misses_steep_balls)]));
-    let fault = report.get("paddle-bounce").unwrap().fault_frame().unwrap();
-    assert!(fault.trace.script.len() <= 20, "{}", fault.trace.story);
+fn a_rally_finds_a_fault_that_takes_more_than_one_hit() {
+    let counts = format!("{} self.spare += 1.0;", solutions::PUSH_OUT);
+    let game = awkward::game(&[
+        (solutions::PUSH_OUT, &counts),
+        (solutions::HIT, &format!("self.spare < 2.0 && {}", solutions::HIT)),
+    ]);
+    let report = check(&game);
+    assert!(
+        report.get("paddle-bounce").unwrap().message.starts_with("Kept the ball in play"),
+        "{}",
+        complaints(&report)
+    );
+}
+
+#[test]
+fn right_games_keep_full_marks_under_another_cap() {
+    let rubric = Rubric::default().amended(&TomlFile::new("rubric.toml", "[lab]\nmax_dt = 0.05")).unwrap();
+    for game in [include_str!("solutions/extended/02.rs"), &after_step(8)] {
+        let report = solutions::check_under(&game.replace("0.033", "0.05"), &rubric);
+        assert_eq!(report.score, Some(100.0), "{}", complaints(&report));
+    }
+}
+
+#[test]
+fn a_game_that_breaks_down_before_its_first_picture_fails_starts() {
+    let report = check(&solution(&[("canvas.clear(Color::BLUE);", "if true { panic!(\"too soon\"); }")]));
+    assert!(
+        report.first_to_fix().is_some_and(|first| first.id == "starts" && first.message.contains("too soon"))
+    );
+}
+
+#[test]
+fn no_file_of_the_checklist_uses_one_that_uses_it() {
+    let files = crate::common::manual::files_under("src/checklist", "rs");
+    let name = |path: &std::path::Path| match path.file_stem().unwrap().to_str().unwrap() {
+        "mod" => path.parent().unwrap().file_name().unwrap().to_str().unwrap().to_owned(),
+        stem => stem.to_owned(),
+    };
+    // Every file has a name of its own, so that name in a `use` line is a use of that file.
+    let uses = |code: &str| -> Vec<String> {
+        let lines = code
+            .lines()
+            .filter(|line| line.starts_with("use super::") || line.starts_with("use crate::checklist::"));
+        lines
+            .flat_map(|line| line.split(|letter: char| !letter.is_alphanumeric() && letter != '_'))
+            .map(String::from)
+            .collect()
+    };
+    let mut left: Vec<(String, Vec<String>)> = files
+        .iter()
+        .map(|(path, code)| (name(path), uses(code)))
+        .filter(|(name, _)| name != "checklist")
+        .collect();
+    while let Some(index) =
+        left.iter().position(|(_, uses)| !left.iter().any(|(name, _)| uses.contains(name)))
+    {
+        left.remove(index);
+    }
+    assert!(files.len() > 20 && left.is_empty(), "{left:?}");
 }
 
 #[test]

@@ -22,6 +22,7 @@ mod file_names;
 mod finding_the_game;
 mod grade_command;
 mod grader_trouble;
+mod hints;
 mod lab_game;
 mod level_warnings;
 mod limits;
@@ -37,8 +38,10 @@ mod regrading;
 mod report_pages;
 mod roster;
 mod screens;
+mod statuses;
 mod terminal;
 mod timing_scenes;
+mod undecided;
 mod user_files;
 
 // The solutions to the steps say `crate::lab`, as a student's game does.

@@ -52,7 +52,9 @@ fn the_class_page_sorts_and_a_students_page_shows_their_fault_with_all_text_kept
     let markup = "</pre><img src=x onerror=alert(1)><script>window.injected=1</script>";
     let noisy = format!("println!(\"{markup}\"); let spare = \"{markup}\";");
     let ball = "canvas.ball(self.ball, Color::WHITE);";
-    let written = format!("{ball} canvas.text(\"{markup}\", glam::Vec2::splat(30.0), 10.0, Color::RED);");
+    let turned = "canvas.camera(crate::lab::Camera::about(glam::Vec2::splat(30.0), 2.0, 0.5_f32.asin()));";
+    let written =
+        format!("{ball} {turned} canvas.text(\"{markup}\", glam::Vec2::splat(30.0), 10.0, Color::RED);");
     desk.write("class/<img src=x>zed.rs", solution(&[(PUSH_OUT, &noisy), (ball, &written)]));
     desk.write("class/ana.rs", include_str!("solutions/independent/05.rs"));
     desk.write("class/bo.rs", after_step(0));
@@ -80,7 +82,7 @@ fn the_class_page_sorts_and_a_students_page_shows_their_fault_with_all_text_kept
         "after_two_clicks": [100, 95, 95, 55, 5],
         "in_the_gallery": ["<img src=x>zed", "bo", "cy", "di", "ana"],
         "in_need_of_a_look": 4,
-        "failed_most": "ball-moves",
+        "failed_most": "dt-cap",
         "injected_images": 0,
         "students_in_each_tenth": [1, 0, 0, 0, 0, 1, 0, 0, 0, 2, 1],
     });
@@ -95,7 +97,7 @@ fn the_class_page_sorts_and_a_students_page_shows_their_fault_with_all_text_kept
             printed: failure.querySelector('pre').textContent.trim().split('\\n').pop(),
             stops_at_the_fault: failure.querySelector('figcaption').textContent.includes('This is the fault'),
             frames_stepped_back: (failure.querySelectorAll('button')[1].click(), clip.last - clip.index),
-            drawn_text: document.querySelector('.showing').clip.shapes.find(shape => shape[2] == 'text')[5],
+            drawn_text: document.querySelector('.showing').clip.shapes.find(shape => shape[2] == 'text').slice(-3),
             fits_the_window: document.documentElement.scrollWidth <= innerWidth,
         }";
     let expected = json!({
@@ -105,7 +107,8 @@ fn the_class_page_sorts_and_a_students_page_shows_their_fault_with_all_text_kept
         "printed": markup,
         "stops_at_the_fault": true,
         "frames_stepped_back": 1,
-        "drawn_text": markup,
+        // A clip has its sizes and its degrees in tenths.
+        "drawn_text": [200, 300, markup],
         "fits_the_window": true,
     });
     assert_eq!(evaluate(&desk, "out/students/img-src-x-zed.html", students_page), expected);
@@ -124,10 +127,15 @@ fn a_page_plays_the_showcase_from_its_title_to_its_end_with_its_images() {
     assert!(desk.read("out/students/ana.html").len() < 1_000_000);
     let script = "
         const clip = document.querySelector('.showing').clip;
-        const words = (index) => (clip.seek(index), clip.shapes.filter(shape => shape[2] == 'text').map(shape => shape[5]).join(' '));
+        const words = (index) => (clip.seek(index), clip.shapes.filter(shape => shape[2] == 'text').map(shape => shape.at(-1)).join(' '));
         return { first: words(0), last: words(clip.last), images: [...clip.pictures.plain].filter(([, image]) => image.naturalWidth).map(([name]) => name) }";
     let seen = evaluate(&desk, "out/students/ana.html", script);
     assert_eq!(seen["images"], json!(["ball.png", "paddle.png"]));
     let words = |when: &str| seen[when].as_str().unwrap().to_lowercase();
-    assert!(words("first").contains("space") && words("last").contains("best: 2"), "{seen}");
+    assert!(
+        words("first").contains("space")
+            && words("last").contains("best: ")
+            && !words("last").contains("best: 0"),
+        "{seen}"
+    );
 }

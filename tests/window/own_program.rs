@@ -14,7 +14,7 @@ const COURT: Area = [0, 0, 1024, 768];
 
 /// It stands still, so that two pictures of it can be compared.
 const GALLERY: &str = r#"
-use crate::lab::{Canvas, Clock, Color, Key, Keys, Playable, Rect, Setup, Vec2};
+use crate::lab::{Camera, Canvas, Clock, Color, Key, Keys, Playable, Rect, Setup, Vec2};
 pub struct Game { clicks: Vec<Vec2>, running: bool }
 impl Game { pub fn new(_: &Setup) -> Self { Self { clicks: Vec::new(), running: true } } }
 impl Playable for Game {
@@ -27,8 +27,11 @@ impl Playable for Game {
     fn update(&mut self, _: f32) {}
     fn draw(&self, canvas: &mut Canvas) {
         canvas.clear(Color::BLUE);
-        canvas.circle(Vec2::new(100.0, 100.0), 50.0, Color::RED);
-        canvas.line(Vec2::new(200.0, 400.0), Vec2::new(300.0, 400.0), 10.0, Color::RED);
+        canvas.camera(Camera { offset: Vec2::splat(80.0), zoom: 2.0, angle: 0.0 });
+        canvas.circle(Vec2::new(10.0, 10.0), 25.0, Color::RED);
+        canvas.camera(Camera::about(Vec2::new(250.0, 400.0), 1.0, std::f32::consts::FRAC_PI_2));
+        canvas.line(Vec2::new(250.0, 350.0), Vec2::new(250.0, 450.0), 10.0, Color::RED);
+        canvas.camera(Camera::default());
         canvas.image("paddle.png", Rect::xywh(585.0, 400.0, 30.0, 200.0), std::f32::consts::FRAC_PI_2, Color::GREEN);
         canvas.rect(Rect::xywh(400.0, 50.0, 100.0, 100.0), Color::WHITE);
         canvas.image("rim.png", Rect::xywh(400.0, 50.0, 100.0, 100.0), 0.0, Color::WHITE);

@@ -141,6 +141,9 @@ pub struct CheckArgs {
     /// A project's folder, a zip of one, or a game.rs
     #[arg(default_value = ".")]
     pub path: PathBuf,
+    /// List every check and explain every failure, and not only the first to fix
+    #[arg(long)]
+    pub all: bool,
     /// Check again on every save
     #[arg(long)]
     pub watch: bool,

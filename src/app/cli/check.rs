@@ -17,7 +17,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 /// Columns and rows, where the output goes to no terminal.
-const PLAIN_SIZE: (usize, usize) = (100, usize::MAX);
+const PLAIN_SIZE: (usize, usize) = (100, 24);
 const CLEAR_SCREEN: &str = "\x1b[2J\x1b[H";
 
 pub fn check(args: &CheckArgs, window: &WindowArgs) -> Result<Exit> {
@@ -30,7 +30,9 @@ pub fn check(args: &CheckArgs, window: &WindowArgs) -> Result<Exit> {
     print(args, &rubric, &report)?;
     let exit = match report.standing {
         Standing::Graded if report.holds() => Exit::Success,
-        Standing::Graded | Standing::NotGraded if args.path.exists() => Exit::DidNotHold,
+        Standing::Graded | Standing::Undecided | Standing::NotGraded if args.path.exists() => {
+            Exit::DidNotHold
+        }
         _ => Exit::Trouble,
     };
     if args.show.is_some() && exit != Exit::Trouble {
@@ -88,11 +90,17 @@ fn print(args: &CheckArgs, rubric: &Rubric, report: &Report) -> Result<()> {
         if args.path == Path::new(".") { String::new() } else { format!(" {}", quoted(&args.path)) };
     let (columns, rows) = terminal_size();
     let terminal = Terminal { report, arguments: &arguments, about_the_rubric, columns };
-    if !args.watch {
-        return writeln!(anstream::stdout(), "{}", terminal.full()).context("cannot print");
+    // The last row is the cursor's, and under `--watch` a footer takes one more.
+    let text = if args.all || args.only.is_some() || args.show.is_some() {
+        terminal.full()
+    } else {
+        terminal.brief(rows.saturating_sub(2))
+    };
+    if args.watch {
+        replace_screen(&format!("{text}\nWatching for saves. Ctrl-C stops."))
+    } else {
+        writeln!(anstream::stdout(), "{text}").context("cannot print")
     }
-    // The footer takes a row, and so does the cursor.
-    replace_screen(&format!("{}\nWatching for saves. Ctrl-C stops.", terminal.brief(rows.saturating_sub(2))))
 }
 
 fn terminal_size() -> (usize, usize) {
@@ -142,7 +150,7 @@ fn show(report: &Report, checker: Option<&Checker>, window: &WindowArgs) -> Resu
     let Some(mut viewer) = viewer.transpose()? else {
         return say!("There are no frames to show for `{}`.", result.id);
     };
-    viewer.assets = checker.and_then(Checker::program).map(|program| assets_of(&program));
+    viewer.assets = checker.and_then(Checker::program).map(|program| assets_of(program));
     say!("Opening the scenario. Escape closes it.")?;
     windowed::show(window, &mut viewer)
 }

@@ -64,7 +64,7 @@ pub fn grade(args: &GradeArgs) -> Result<Exit> {
     sum_up(&class, &args.out)?;
     Ok(match class.iter().map(Graded::standing).max() {
         Some(Standing::GraderError) => Exit::Trouble,
-        Some(Standing::NotGraded) => Exit::DidNotHold,
+        Some(Standing::Undecided | Standing::NotGraded) => Exit::DidNotHold,
         _ if !orphans.is_empty() || import.is_some_and(|import| import.falls_short()) => Exit::DidNotHold,
         _ => Exit::Success,
     })

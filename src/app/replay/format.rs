@@ -65,6 +65,7 @@ impl RecordedFrame {
             .into_iter()
             .flat_map(|role| picture.boxes(role))
             .chain(others)
+            .chain(picture.declarations.iter().map(|declared| declared.rect))
         {
             for number in [rect.pos.x, rect.pos.y, rect.size.x, rect.size.y] {
                 hasher.update(&number.to_le_bytes());

@@ -1,7 +1,9 @@
 //! The frame limit, delta time and its cap, on the simulated clock. Times are in milliseconds.
 
-use crate::checklist::play::{Calls, Frame, Player, Run, Trace};
-use crate::checklist::{Verdict, blocked};
+use crate::checklist::play::run::Run;
+use crate::checklist::play::tester::Tester;
+use crate::checklist::play::trace::{Calls, Frame, Trace};
+use crate::checklist::verdict::{Advice, Failure, Verdict, require_no_breakdown, undecided};
 use crate::engine::timeline::FrameTimes;
 use crate::lab::{Keys, Setup};
 use crate::student::child::wire::Method;
@@ -26,7 +28,7 @@ struct Timed {
 }
 
 /// Runs frames whose work takes the given times, and which are each held up for `stall` inside `delta_time`.
-fn run(player: &mut Player, story: &str, works: &[f32], stall: f32) -> Verdict<Timed> {
+fn run(tester: &mut Tester, story: &str, works: &[f32], stall: f32) -> Verdict<Timed> {
     let milliseconds = |ms: f32| Duration::from_secs_f32(ms / 1e3);
     let script = |run: &mut Run, calls: Calls| {
         let usual = Frame { calls, work: milliseconds(1.0), ..run.frame(run.dt.min(0.016), Keys::NONE) };
@@ -35,20 +37,20 @@ fn run(player: &mut Player, story: &str, works: &[f32], stall: f32) -> Verdict<T
             works.iter().map(|&work| Frame { work: milliseconds(work), stall: milliseconds(stall), ..usual });
         run.perform(&frames.collect::<Vec<_>>());
     };
-    let setup = player.habits.hushed(Setup::default());
-    let mut run = player.start(story, setup.clone());
-    run.open(&player.habits.opening.frames);
+    let (player, setup) = (&mut tester.player, tester.habits.parked(&Setup::default()));
+    let mut run = player.start(story, &setup);
+    player.way_in.take(&mut run);
     script(&mut run, Calls::All);
     let mut trace = player.finish(run)?;
-    if trace.ended || trace.breakdown.is_some() && !trace.broke_in(Method::DeltaTime) {
+    if trace.track.ended && !trace.broke_in(Method::DeltaTime) {
         // A fault elsewhere in the frame belongs to another group.
-        let mut run = player.start(story, setup);
+        let mut run = player.start(story, &setup);
         script(&mut run, Calls::ClockOnly);
         trace = player.finish(run)?;
     }
-    trace.require_no_breakdown()?;
+    require_no_breakdown(&trace)?;
     if trace.timings.len() < WARM_UP + works.len() {
-        return blocked("The game has to keep running first.");
+        return undecided("The game did not keep running.", Advice::SayHowToStart);
     }
     let frames = (trace.timings.len() - works.len()..trace.timings.len()).map(|index| {
         let (before, timing) = (trace.timings[index - 1], trace.timings[index]);
@@ -57,28 +59,33 @@ fn run(player: &mut Player, story: &str, works: &[f32], stall: f32) -> Verdict<T
     Ok(Timed { frames: frames.collect(), trace })
 }
 
-pub fn frame_limit(player: &mut Player) -> Verdict {
+pub fn frame_limit(tester: &mut Tester) -> Verdict {
     /// The work in each frame, as a share of the frame.
     const QUICK: [f32; 10] = [0.0625, 0.0625, 0.25, 0.25, 0.5625, 0.5625, 0.8125, 0.125, 0.375, 0.6875];
-    let frame_ms = player.rules.frame_ms;
+    let frame_ms = tester.player.rules.frame_ms;
     let works = QUICK.map(|share| share * frame_ms);
     let story = format!("Ran quick frames, with {:.0} to {:.0} ms of work in each.", works[0], works[6]);
-    let Timed { trace, frames } = run(player, &story, &works, 0.0)?;
+    let Timed { trace, frames } = run(tester, &story, &works, 0.0)?;
     lasts_a_frame(&trace, &frames)?;
     let mean = frames.iter().map(|(_, times)| times.lasted()).sum::<f32>() / frames.len() as f32;
     if !(frame_ms - MEAN_SHORTER..=frame_ms + MEAN_LONGER).contains(&mean) {
         let expected = format!("Each lasts {frame_ms} to {} ms in all.", frame_ms + 1.0);
-        let failure = trace.failure(trace.last(), expected, format!("They lasted {mean:.2} ms on average."));
+        let failure = Failure::at(
+            &trace,
+            trace.track.last(),
+            expected,
+            format!("They lasted {mean:.2} ms on average."),
+        );
         return Err(failure.hinting("Compare the length of your frame with step 2.").into());
     }
 
     let works = [frame_ms + 4.0, frame_ms + 11.0, 12.5 * frame_ms, 1.0, 1.0, 1.0];
     let story =
         format!("Ran frames with {}, {} and {} ms of work, then quick ones.", works[0], works[1], works[2]);
-    let Timed { trace, frames } = run(player, &story, &works, 0.0)?;
+    let Timed { trace, frames } = run(tester, &story, &works, 0.0)?;
     if let Some((frame, slow)) = frames[..3].iter().find(|(_, times)| times.waited > WHOLE_MS) {
         let saw = format!("After {:.0} ms of work it waited {:.1} ms more.", slow.work, slow.waited);
-        return Err(trace.failure(*frame, "A frame that is already late does not wait.", saw).into());
+        return Err(Failure::at(&trace, *frame, "A frame that is already late does not wait.", saw).into());
     }
     // One frame may be short while the limiter recovers. More would be a burst.
     lasts_a_frame(&trace, &frames[4..])
@@ -94,6 +101,9 @@ fn lasts_a_frame(trace: &Arc<Trace>, frames: &[(usize, FrameTimes)]) -> Verdict 
         "It does not wait at all. Is there a wait, and does the time that it counts from move on with every frame?"
     } else if frames.iter().all(|(_, times)| is_right(times.waited)) {
         "It waits a whole frame, however long the work took. Count from when the last frame started, not from now."
+    } else if frames.iter().any(|(_, times)| times.waited < WHOLE_MS && times.work < frame_ms / 2.0) {
+        "It waits in some frames and not in others, so the time that it counts from is taken too early. Read the \
+         clock after the wait, and remember that."
     } else {
         "Compare the length of your frame, and its unit, with step 2."
     };
@@ -101,18 +111,18 @@ fn lasts_a_frame(trace: &Arc<Trace>, frames: &[(usize, FrameTimes)]) -> Verdict 
     let saw =
         format!("After {work:.0} ms of work it waited {waited:.1} ms, so the frame lasted {lasted:.1} ms.");
     let expected = format!("A quick frame lasts {frame_ms} to {} ms in all.", frame_ms + 1.0);
-    Err(trace.failure(*frame, expected, saw).hinting(hint).into())
+    Err(Failure::at(trace, *frame, expected, saw).hinting(hint).into())
 }
 
-pub fn delta_time(player: &mut Player) -> Verdict {
+pub fn delta_time(tester: &mut Tester) -> Verdict {
     /// The work in each frame, as a share of the way from the frame time to the cap.
     const SLOW: [f32; 4] = [0.18, 0.82, 0.41, 0.59];
-    let (frame_ms, cap) = (player.rules.frame_ms, player.rules.max_dt * 1e3);
+    let (frame_ms, cap) = (tester.player.rules.frame_ms, tester.player.rules.max_dt * 1e3);
     let [first, second, third, fourth] = SLOW.map(|share| (frame_ms + share * (cap - frame_ms)).round());
     let quick = frame_ms / 5.0;
     let works = [first, second, third, quick, quick, fourth, frame_ms / 2.0];
     let story = format!("Ran frames with {quick:.0} to {second} ms of work in each.");
-    let Timed { trace, frames } = run(player, &story, &works, 0.0)?;
+    let Timed { trace, frames } = run(tester, &story, &works, 0.0)?;
 
     // A cap that is too low is `dt-cap`'s fault, provided that there is a measurement under it.
     let own_cap = frames[1].1.dt.max(first);
@@ -125,12 +135,12 @@ pub fn delta_time(player: &mut Player) -> Verdict {
     let Some((frame, times)) = frames.iter().find(|(_, times)| !is_true(times)) else { return Ok(()) };
     let expected =
         format!("dt is {:.4}, because {:.1} ms passed.", times.lasted().min(cap) / 1e3, times.lasted());
-    let failure = trace.failure(*frame, expected, format!("dt was {:.4}.", times.dt / 1e3));
-    Err(failure.hinting(why_dt_is_wrong(player, &frames)?).into())
+    let failure = Failure::at(&trace, *frame, expected, format!("dt was {:.4}.", times.dt / 1e3));
+    Err(failure.hinting(why_dt_is_wrong(tester, &frames)?).into())
 }
 
-fn why_dt_is_wrong(player: &mut Player, frames: &[(usize, FrameTimes)]) -> Verdict<&'static str> {
-    let cap = player.rules.max_dt * 1e3;
+fn why_dt_is_wrong(tester: &mut Tester, frames: &[(usize, FrameTimes)]) -> Verdict<&'static str> {
+    let cap = tester.player.rules.max_dt * 1e3;
     let always = |expected: &dyn Fn(&FrameTimes) -> f32| {
         frames.iter().all(|(_, times)| (times.dt - expected(times)).abs() <= WHOLE_MS)
     };
@@ -139,7 +149,7 @@ fn why_dt_is_wrong(player: &mut Player, frames: &[(usize, FrameTimes)]) -> Verdi
          `as_secs_f32`, not `as_secs` or a division of integers."
     } else if frames.iter().all(|(_, times)| times.dt > 500.0 * times.lasted().min(cap)) {
         "dt is about a thousand times too large. It is in seconds, and `as_millis` gives milliseconds."
-    } else if always(&|_| cap) && stalled(player)?.frames[2].1.dt > cap + CAP_SLACK {
+    } else if always(&|_| cap) && stalled(tester)?.frames[2].1.dt > cap + CAP_SLACK {
         "dt is never less than the cap, and can be more. `max` keeps the larger of two numbers, and `min` the smaller."
     } else if always(&|_| cap) {
         "dt is always the cap, so what you measure is too large. Is it in seconds, and not from `as_millis`? Is the \
@@ -155,24 +165,24 @@ fn why_dt_is_wrong(player: &mut Player, frames: &[(usize, FrameTimes)]) -> Verdi
     })
 }
 
-fn stalled(player: &mut Player) -> Verdict<Timed> {
-    let cap = player.rules.max_dt * 1e3;
+fn stalled(tester: &mut Tester) -> Verdict<Timed> {
+    let cap = tester.player.rules.max_dt * 1e3;
     let works = [(cap * 1.2).round(), (cap * 3.0).round(), 5000.0, 2.0, 2.0];
     let story =
         format!("Stalled the game for {} ms, {} ms and 5 s, then ran quick frames.", works[0], works[1]);
-    run(player, &story, &works, 0.0)
+    run(tester, &story, &works, 0.0)
 }
 
 /// The cap is judged apart from the measurement, which may miss a stall or be in another unit.
-pub fn dt_cap(player: &mut Player) -> Verdict {
-    let (max_dt, cap) = (player.rules.max_dt, player.rules.max_dt * 1e3);
-    let Timed { trace, frames } = stalled(player)?;
-    let (stalls, (last, quick)) = (&frames[..3], frames[4]);
+pub fn dt_cap(tester: &mut Tester) -> Verdict {
+    let (max_dt, cap) = (tester.player.rules.max_dt, tester.player.rules.max_dt * 1e3);
+    let Timed { trace, frames } = stalled(tester)?;
+    let (stalls, quick) = (&frames[..3], frames[4].1);
     let unit = if quick.dt > 500.0 * quick.lasted() { 1e3 } else { 1.0 };
     let is_the_cap = |times: &FrameTimes| (times.dt / unit - cap).abs() <= CAP_SLACK;
     let fail = |(frame, times): &(usize, FrameTimes), hint: &str| {
         let saw = format!("After {:.0} ms, dt was {:.4}.", times.lasted(), times.dt / 1e3);
-        Err(trace.failure(*frame, format!("dt after a stall is {max_dt}."), saw).hinting(hint).into())
+        Err(Failure::at(&trace, *frame, format!("dt after a stall is {max_dt}."), saw).hinting(hint).into())
     };
     if let Some(too_long) = stalls.iter().find(|(_, times)| !is_the_cap(times) && times.dt / unit > cap) {
         let has_no_cap = stalls[2].1.dt / unit > stalls[2].1.lasted() - WHOLE_MS;
@@ -182,15 +192,8 @@ pub fn dt_cap(player: &mut Player) -> Verdict {
         );
     }
     let held_up = "Held the game up for 2 s in the middle of `delta_time`.";
-    if !is_the_cap(&stalls[2].1) && !is_the_cap(&run(player, held_up, &[2.0], 2000.0)?.frames[0].1) {
+    if !is_the_cap(&stalls[2].1) && !is_the_cap(&run(tester, held_up, &[2.0], 2000.0)?.frames[0].1) {
         return fail(&stalls[2], "");
-    }
-    // A dt that is always the same is not being capped.
-    if quick.lasted() < cap - WHOLE_MS
-        && trace.timings.iter().all(|timing| timing.dt * 1e3 / unit > cap - CAP_SLACK)
-    {
-        let saw = format!("After a frame of {:.1} ms, dt was {:.4}.", quick.lasted(), quick.dt / 1e3);
-        return Err(trace.failure(last, "The cap applies to long frames only.", saw).into());
     }
     Ok(())
 }

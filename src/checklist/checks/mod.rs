@@ -1,48 +1,27 @@
-//! The checks. Each reads as a short story: arrange something, then say what should be seen.
+//! The checks. Each arranges something, and then makes a claim about what should be seen.
 //!
 //! They judge what really happened against the game's own behaviour, and never compare with the model answer,
 //! so that every reasonable reading of the lab passes. `docs/checklist.md` gives the tolerances and their reasons.
 
-mod ball;
+pub mod ball;
 mod clock;
 mod hits;
 mod loss;
 mod paddle;
+mod readme;
 mod sinking;
 mod startup;
-mod tidiness;
+mod tally;
+mod walls;
+pub mod warnings;
 
-use super::play::meeting::{Ending, Meeting};
-use super::play::{Player, pair};
-use super::{Verdict, blocked};
+use super::play::habits::Habits;
+use super::play::opening::Reached;
+use super::play::tester::Tester;
+use super::verdict::{Advice, Verdict};
 use crate::student::submission::Source;
 use crate::support::text;
 use anyhow::{Context, Result};
-
-/// How far off a position may be, in pixels. A game may round what it draws.
-const ROUNDING: f32 = 1.05;
-/// The step of the lab that deals with the walls.
-const WALLS_STEP: usize = 6;
-
-/// A ball that stands still proves nothing about bouncing.
-fn require_a_flight(player: &Player) -> Verdict {
-    if player.habits.opening.ball_flies {
-        Ok(())
-    } else {
-        blocked("The ball does not move, so there is nothing to judge yet.")
-    }
-}
-
-fn require_no_leap(meeting: &Meeting) -> Verdict {
-    if meeting.ending != Ending::Leapt {
-        return Ok(());
-    }
-    let (from, to) = (meeting.ball(meeting.nearest).pos, meeting.ball(meeting.last).pos);
-    let saw = format!("In frame {} it leapt from {} to {}.", meeting.last, pair(from), pair(to));
-    let expected = format!("The ball leaves the {} from where it hit.", meeting.surface.name());
-    let hint = "Look at the line that puts the ball back: which coordinate does it set, and to what?";
-    Err(meeting.trace.failure(meeting.last, expected, saw).marking(meeting.touching()).hinting(hint).into())
-}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Group {
@@ -63,6 +42,16 @@ impl Group {
             Group::Notes => "Notes",
         }
     }
+
+    /// Words that a line of code on this group's subject is likely to have.
+    pub(super) fn topics(self) -> &'static [&'static str] {
+        match self {
+            Group::StartUp => &["running", "Escape"],
+            Group::DeltaTime => &["clock", "now", "dt.", "dt =", "previous", "last"],
+            Group::Paddle => &["paddle", "dir", "keys", "speed"],
+            Group::Ball | Group::Notes => &["ball", "vel"],
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -74,21 +63,75 @@ pub struct Check {
     pub claim: &'static str,
     /// For a failure that has no hint of its own.
     pub hint: &'static str,
-    /// If this check fails along with one of these, it is reported as blocked by that one.
-    pub needs: &'static [&'static str],
+    /// A failure of one of these can leave this check nothing to judge.
+    needs: &'static [&'static str],
     pub(super) test: Test,
 }
 
 #[derive(Debug)]
 pub(super) enum Test {
-    Behaviour(fn(&mut Player) -> Verdict),
+    Game(fn(&mut Tester) -> Verdict),
+    /// These two rest on which shapes were taken for the paddle, or for the ball.
+    Paddle(fn(&mut Tester) -> Verdict),
+    Ball(fn(&mut Tester) -> Verdict),
+    /// The same, and the ball has to fly.
+    Bounces(fn(&mut Tester) -> Verdict),
+    Warnings,
     Files(fn(&Source) -> Verdict),
 }
 
 impl Check {
     /// Whether it needs a game that builds, or only the files.
     pub fn runs_the_game(&self) -> bool {
-        matches!(self.test, Test::Behaviour(_))
+        !matches!(self.test, Test::Files(_))
+    }
+
+    pub(super) fn needs(&self) -> impl Iterator<Item = &'static Check> {
+        CHECKS.iter().filter(|other| self.needs.contains(&other.id) && other.id != self.id)
+    }
+
+    /// For one of the ball's checks, those of the ball that come before it.
+    pub(super) fn earlier_bounces(&self) -> impl Iterator<Item = &'static Check> {
+        let earlier = CHECKS.iter().take_while(|other| other.id != self.id);
+        earlier.filter(|other| self.group == Group::Ball && other.group == Group::Ball)
+    }
+
+    pub(super) fn play(&self, tester: &mut Tester) -> Verdict {
+        match self.test {
+            Test::Bounces(_) if tester.habits.reached != Reached::Flight => {
+                tally::without_evidence(tester, "The ball was not seen to fly.")
+            }
+            Test::Game(test) | Test::Paddle(test) | Test::Ball(test) | Test::Bounces(test) => test(tester),
+            Test::Warnings | Test::Files(_) => unreachable!("these checks do not play"),
+        }
+    }
+
+    /// Why a failure of this check could be our own mistake, and what would settle that.
+    pub(super) fn doubt(&self, habits: &Habits) -> Option<(&'static str, Advice)> {
+        match self.test {
+            _ if habits.reached == Reached::Screen => {
+                Some(("No key or click that was tried got the game into play.", Advice::SayHowToStart))
+            }
+            Test::Game(_) | Test::Paddle(_)
+                if habits.reached == Reached::TheEnd && self.needs.contains(&"loss") =>
+            {
+                Some(("The game was over before it could be seen.", Advice::SayHowToStart))
+            }
+            _ if habits.always_shakes && (self.id == "starts" || !matches!(self.test, Test::Game(_))) => {
+                Some(("The paddle shakes all the time, so its place is not known.", Advice::UseTheCamera))
+            }
+            Test::Paddle(_) if habits.paddle_wobbles => {
+                Some(("What looks like the paddle moves by itself.", Advice::DeclarePaddle))
+            }
+            Test::Ball(_) | Test::Bounces(_) if habits.reached == Reached::Motion || habits.ball_wobbles => {
+                Some(("Shapes move, and none of them flies as a ball does.", Advice::DeclareBall))
+            }
+            Test::Bounces(_) if habits.flights.iter().all(|flight| flight.measured.is_none()) => Some((
+                "The ball did not fly straight for long enough to be measured.",
+                Advice::ServeFromSetup,
+            )),
+            _ => None,
+        }
     }
 
     pub fn find(id: &str) -> Result<&'static Check> {
@@ -110,6 +153,21 @@ pub const STEPS: [&str; 8] = [
     "lose",
 ];
 
+/// What the paddle's checks need, and what those of the ball's bounces do.
+const A_PADDLE: &[&str] = &["starts", "paddle-keys", "paddle-speed", "ball-moves", "loss"];
+const A_RALLY: &[&str] = &[
+    "starts",
+    "paddle-keys",
+    "paddle-speed",
+    "paddle-on-screen",
+    "ball-moves",
+    "wall-bounce",
+    "never-stuck",
+    "paddle-bounce",
+    "paddle-miss",
+    "loss",
+];
+
 pub static CHECKS: [Check; 21] = [
     Check {
         id: "starts",
@@ -117,8 +175,8 @@ pub static CHECKS: [Check; 21] = [
         step: Some(1),
         claim: "It builds, and draws the court where Setup says",
         hint: "A Rect's `pos` is its top left corner. Take every place and size from Setup, because the checks vary them.",
-        needs: &[],
-        test: Test::Behaviour(startup::starts),
+        needs: &["loss"],
+        test: Test::Game(startup::starts),
     },
     Check {
         id: "quits",
@@ -127,7 +185,7 @@ pub static CHECKS: [Check; 21] = [
         claim: "Escape ends the game",
         hint: "The loop goes on while `is_running` says so. What could change its answer, and does anything change it back?",
         needs: &[],
-        test: Test::Behaviour(startup::quits),
+        test: Test::Game(startup::quits),
     },
     Check {
         id: "frame-limit",
@@ -135,8 +193,8 @@ pub static CHECKS: [Check; 21] = [
         step: Some(2),
         claim: "A quick frame lasts 16 ms, and a slow one does not wait",
         hint: "The wait is what is left of the frame after its work. From which moment do you count the 16 ms?",
-        needs: &[],
-        test: Test::Behaviour(clock::frame_limit),
+        needs: &["starts", "quits"],
+        test: Test::Game(clock::frame_limit),
     },
     Check {
         id: "delta-time",
@@ -144,8 +202,8 @@ pub static CHECKS: [Check; 21] = [
         step: Some(3),
         claim: "dt is the time that really passed",
         hint: "Read the clock after the wait, and think about what to remember for the next frame. dt is in seconds, and the cap must leave a short frame alone.",
-        needs: &[],
-        test: Test::Behaviour(clock::delta_time),
+        needs: &["starts", "quits"],
+        test: Test::Game(clock::delta_time),
     },
     Check {
         id: "dt-cap",
@@ -153,8 +211,8 @@ pub static CHECKS: [Check; 21] = [
         step: Some(3),
         claim: "dt after a stall is 0.033",
         hint: "Compare the value and the unit of your cap with step 3, and check which side of it you keep.",
-        needs: &["delta-time"],
-        test: Test::Behaviour(clock::dt_cap),
+        needs: &["starts", "quits"],
+        test: Test::Game(clock::dt_cap),
     },
     Check {
         id: "paddle-keys",
@@ -162,8 +220,8 @@ pub static CHECKS: [Check; 21] = [
         step: Some(4),
         claim: "W is up, S is down, and it stops on release",
         hint: "y grows downwards. What is the direction in each frame while a key is held, and when none is?",
-        needs: &[],
-        test: Test::Behaviour(paddle::keys),
+        needs: A_PADDLE,
+        test: Test::Paddle(paddle::keys),
     },
     Check {
         id: "paddle-speed",
@@ -171,8 +229,8 @@ pub static CHECKS: [Check; 21] = [
         step: Some(4),
         claim: "The paddle covers speed x dt",
         hint: "Speed is in pixels a second and comes from Setup. Use the dt that `update` is given, and keep fractions of a pixel.",
-        needs: &["paddle-keys"],
-        test: Test::Behaviour(paddle::speed),
+        needs: A_PADDLE,
+        test: Test::Paddle(paddle::speed),
     },
     Check {
         id: "paddle-in-update",
@@ -180,8 +238,8 @@ pub static CHECKS: [Check; 21] = [
         step: Some(4),
         claim: "process_input moves nothing",
         hint: "Reading input has no dt. What is the least that it must remember for `update`?",
-        needs: &["paddle-keys"],
-        test: Test::Behaviour(paddle::in_update),
+        needs: A_PADDLE,
+        test: Test::Paddle(paddle::in_update),
     },
     Check {
         id: "paddle-on-screen",
@@ -189,8 +247,8 @@ pub static CHECKS: [Check; 21] = [
         step: Some(4),
         claim: "The paddle stays on screen at both ends",
         hint: "The paddle has a height, and `pos` is its top. Do you limit it before it moves, or after?",
-        needs: &["paddle-keys"],
-        test: Test::Behaviour(paddle::on_screen),
+        needs: A_PADDLE,
+        test: Test::Paddle(paddle::on_screen),
     },
     Check {
         id: "ball-moves",
@@ -198,8 +256,8 @@ pub static CHECKS: [Check; 21] = [
         step: Some(5),
         claim: "The ball covers velocity x dt",
         hint: "Move the ball by its velocity times the dt that `update` is given, on both axes, and keep fractions of a pixel.",
-        needs: &[],
-        test: Test::Behaviour(ball::moves),
+        needs: &["starts", "loss"],
+        test: Test::Ball(ball::moves),
     },
     Check {
         id: "wall-bounce",
@@ -207,8 +265,8 @@ pub static CHECKS: [Check; 21] = [
         step: Some(6),
         claim: "Each wall reverses the right component",
         hint: "For each wall, ask which edge of the ball meets it, and which part of the velocity points into it.",
-        needs: &["ball-moves"],
-        test: Test::Behaviour(ball::wall_bounce),
+        needs: A_RALLY,
+        test: Test::Bounces(walls::wall_bounce),
     },
     Check {
         id: "never-stuck",
@@ -216,8 +274,8 @@ pub static CHECKS: [Check; 21] = [
         step: Some(7),
         claim: "The ball gets clear of whatever it hits",
         hint: "A long frame carries the ball deep inside. Where is it one short frame later, and what does your code do to it then?",
-        needs: &["ball-moves"],
-        test: Test::Behaviour(sinking::never_stuck),
+        needs: A_RALLY,
+        test: Test::Bounces(sinking::never_stuck),
     },
     Check {
         id: "paddle-bounce",
@@ -225,8 +283,8 @@ pub static CHECKS: [Check; 21] = [
         step: Some(7),
         claim: "Every clear hit is returned",
         hint: "Does your test use the paddle as it is now, with Setup's sizes? Can one step of the ball jump over the zone that it tests? What is the velocity afterwards?",
-        needs: &["ball-moves"],
-        test: Test::Behaviour(hits::paddle_bounce),
+        needs: A_RALLY,
+        test: Test::Bounces(hits::paddle_bounce),
     },
     Check {
         id: "paddle-miss",
@@ -234,8 +292,8 @@ pub static CHECKS: [Check; 21] = [
         step: Some(7),
         claim: "A clear miss goes by",
         hint: "A hit needs the ball to be level with the paddle too, with both of the paddle's ends taken into account.",
-        needs: &["ball-moves"],
-        test: Test::Behaviour(hits::paddle_miss),
+        needs: A_RALLY,
+        test: Test::Bounces(hits::paddle_miss),
     },
     Check {
         id: "loss",
@@ -243,8 +301,8 @@ pub static CHECKS: [Check; 21] = [
         step: Some(8),
         claim: "Play ends when the ball leaves on the left",
         hint: "Which edge of the ball do you compare, and with what? Nothing else should end the game.",
-        needs: &["ball-moves"],
-        test: Test::Behaviour(loss::loss),
+        needs: A_RALLY,
+        test: Test::Ball(loss::loss),
     },
     Check {
         id: "no-overlap",
@@ -252,8 +310,8 @@ pub static CHECKS: [Check; 21] = [
         step: None,
         claim: "The ball is never drawn inside a wall or the paddle",
         hint: "Check that collisions come after the move, that they use the edges that you draw, and where the ball is left after one.",
-        needs: &["wall-bounce", "paddle-bounce"],
-        test: Test::Behaviour(sinking::no_overlap),
+        needs: &["ball-moves", "wall-bounce", "paddle-bounce"],
+        test: Test::Bounces(sinking::no_overlap),
     },
     Check {
         id: "paddle-edge",
@@ -261,8 +319,8 @@ pub static CHECKS: [Check; 21] = [
         step: None,
         claim: "A ball that clips the paddle's end is returned",
         hint: "The ball is a box, not a point. Which part of it touches the paddle here?",
-        needs: &["paddle-bounce"],
-        test: Test::Behaviour(hits::paddle_edge),
+        needs: &["ball-moves", "paddle-bounce"],
+        test: Test::Bounces(hits::paddle_edge),
     },
     Check {
         id: "no-late-save",
@@ -270,8 +328,8 @@ pub static CHECKS: [Check; 21] = [
         step: None,
         claim: "A ball behind the paddle is not pulled back",
         hint: "Being left of the paddle's face is not the same as touching the paddle.",
-        needs: &["ball-moves"],
-        test: Test::Behaviour(hits::no_late_save),
+        needs: &["starts", "ball-moves", "paddle-keys", "paddle-bounce", "paddle-miss"],
+        test: Test::Bounces(hits::no_late_save),
     },
     Check {
         id: "arrow-keys",
@@ -280,7 +338,7 @@ pub static CHECKS: [Check; 21] = [
         claim: "Up and Down work as W and S do",
         hint: "Either of two keys can ask for the same direction.",
         needs: &["paddle-keys"],
-        test: Test::Behaviour(paddle::arrow_keys),
+        test: Test::Paddle(paddle::arrow_keys),
     },
     Check {
         id: "warnings",
@@ -289,7 +347,7 @@ pub static CHECKS: [Check; 21] = [
         claim: "It builds without warnings",
         hint: "Read the compiler's advice: a warning is often a bug that has not happened yet.",
         needs: &[],
-        test: Test::Behaviour(tidiness::warnings),
+        test: Test::Warnings,
     },
     Check {
         id: "readme",
@@ -298,6 +356,6 @@ pub static CHECKS: [Check; 21] = [
         claim: "The README gives name, email, section and platform",
         hint: "README.md goes beside Cargo.toml, with a line such as `Section: 2` for each of the four.",
         needs: &[],
-        test: Test::Files(tidiness::readme),
+        test: Test::Files(readme::readme),
     },
 ];

@@ -1,8 +1,11 @@
 //! The paddle and its keys.
 
-use super::ROUNDING;
-use crate::checklist::play::{Calls, Frame, Player, Steering, Trace, other_court};
-use crate::checklist::{Failure, Verdict, blocked, holds};
+use crate::checklist::events::track::GLANCE;
+use crate::checklist::play::steering::{self, DONE, INERTIA, PRESSED, RELEASED, in_words, margin};
+use crate::checklist::play::tester::Tester;
+use crate::checklist::play::trace::{Calls, Frame, Trace};
+use crate::checklist::see::sight::ROUNDING;
+use crate::checklist::verdict::{Advice, Failure, Verdict, has_failed, require_no_breakdown, undecided};
 use crate::lab::{Key, Keys, Rect, Setup};
 use glam::Vec2;
 use std::sync::Arc;
@@ -14,22 +17,14 @@ const AT_REST: f32 = 2.5;
 const SPEED_SLACK: f32 = 0.045;
 const LAST_OF_THE_SLIDE: f32 = 0.08;
 
+fn unseen<T>(reason: &str) -> Verdict<T> {
+    undecided(reason, Advice::DeclarePaddle)
+}
+
 /// Each way that the paddle goes. One that goes nowhere cannot be judged.
-fn ways(player: &mut Player) -> Verdict<Vec<(f32, Keys)>> {
-    let mut ways = player.habits.steering.ways();
-    if ways.is_empty() {
-        // One that is at the end in an instant is no use for steering, but it does move.
-        for keys in [player.rules.up, player.rules.down].map(|key| Keys::NONE.holding(key)) {
-            let trace = Steering::trial(player, keys)?;
-            let pixels = trace.paddle_travel(Steering::PRESSED, Steering::RELEASED).unwrap_or_default();
-            ways.extend((pixels.abs() > trace.setup.court.y / 4.0).then_some((pixels.signum(), keys)));
-        }
-    }
-    if ways.is_empty() {
-        blocked("The paddle does not move, so there is nothing to judge yet.")
-    } else {
-        Ok(ways)
-    }
+fn ways(tester: &Tester) -> Verdict<Vec<(f32, Keys)>> {
+    let ways = tester.habits.steering.ways();
+    if ways.is_empty() { unseen("The paddle was not seen to move.") } else { Ok(ways) }
 }
 
 fn movement(pixels: f32) -> String {
@@ -41,203 +36,196 @@ fn movement(pixels: f32) -> String {
 }
 
 /// How far down the paddle went between two moments of play.
-fn travel(trace: &Arc<Trace>, from: f32, to: f32) -> Verdict<f32> {
-    trace.require_no_breakdown()?;
-    match trace.paddle_travel(from, to) {
-        Some(pixels) => Ok(pixels),
-        None if trace.ended => blocked("The game has to keep running first."),
-        None => blocked("No paddle can be seen."),
-    }
+fn travel(trace: &Arc<Trace>, [from, to]: [f32; 2]) -> Verdict<f32> {
+    require_no_breakdown(trace)?;
+    trace.track.paddle_travel(from, to).map_or_else(|| unseen("The paddle was not seen for long enough."), Ok)
 }
 
-/// A failure at a moment of play, which marks where the paddle should be: `by` pixels on from an earlier moment.
-fn failure(trace: &Arc<Trace>, [from, to]: [f32; 2], by: f32, expected: String) -> Verdict<Failure> {
-    let saw = format!("From {from:.2} s to {to:.2} s it {}.", movement(travel(trace, from, to)?));
-    let [from, to] = [from, to].map(|seconds| trace.frame_at(seconds).unwrap_or_default());
-    let place = trace.sights[from].paddle.unwrap_or(trace.setup.paddle).moved(Vec2::Y * by);
-    Ok(trace.failure(to, expected, saw).marking(place))
+fn is_at_an_end(Trace { track, .. }: &Trace, seconds: f32) -> bool {
+    let paddle = track.frame_at(seconds).and_then(|frame| track.sights[frame].paddle);
+    paddle.is_some_and(|paddle| margin(paddle, &track.setup) < 2.0 * track.setup.wall_thickness)
 }
 
-pub fn keys(player: &mut Player) -> Verdict {
-    steers(player, player.rules.up, -1.0)?;
-    steers(player, player.rules.down, 1.0)
+/// The failure of a paddle that should have gone `by` pixels between two moments of play.
+fn wrong_travel(trace: &Arc<Trace>, moments: [f32; 2], by: f32, expected: String, hint: &str) -> Verdict {
+    let saw =
+        format!("From {:.2} s to {:.2} s it {}.", moments[0], moments[1], movement(travel(trace, moments)?));
+    let [from, to] = moments.map(|seconds| trace.track.frame_at(seconds).unwrap_or_default());
+    let place = trace.track.sights[from].paddle.unwrap_or(trace.track.setup.paddle).moved(Vec2::Y * by);
+    Err(Failure::at(trace, to, expected, saw).since(from + 1).marking(place).hinting(hint).into())
 }
 
-pub fn arrow_keys(player: &mut Player) -> Verdict {
-    steers(player, Key::Up, -1.0)?;
-    steers(player, Key::Down, 1.0)
+pub fn keys(tester: &mut Tester) -> Verdict {
+    steers(tester, tester.player.rules.up, -1.0)?;
+    steers(tester, tester.player.rules.down, 1.0)
 }
 
-fn steers(player: &mut Player, key: Key, sign: f32) -> Verdict {
+pub fn arrow_keys(tester: &mut Tester) -> Verdict {
+    steers(tester, Key::Up, -1.0)?;
+    steers(tester, Key::Down, 1.0)
+}
+
+fn steers(tester: &mut Tester, key: Key, sign: f32) -> Verdict {
     let (name, way) = (key.name(), if sign < 0.0 { "up" } else { "down" });
-    let trace = Steering::trial(player, Keys::NONE.holding(key))?;
-    let idle = [0.0, Steering::PRESSED];
-    let held = [Steering::PRESSED + 0.1, Steering::RELEASED];
-    let stopped = [Steering::RELEASED + Steering::INERTIA, Steering::DONE];
-
-    if travel(&trace, idle[0], idle[1])?.abs() > AT_REST {
-        let failure = failure(&trace, idle, 0.0, "The paddle stays still until a key is held.".to_owned())?;
-        return Err(failure.hinting("What is the direction while no key is held?").into());
+    let trace = steering::trial(
+        &mut tester.player,
+        &tester.habits.parked(&Setup::default()),
+        Keys::NONE.holding(key),
+    )?;
+    let (track, idle, held) = (&trace.track, [0.0, PRESSED], [PRESSED, RELEASED]);
+    if travel(&trace, idle)?.abs() > AT_REST {
+        let expected = "The paddle stays still until a key is held.".to_owned();
+        return wrong_travel(&trace, idle, 0.0, expected, "What is the direction while no key is held?");
     }
-    let moved = travel(&trace, held[0], held[1])? * sign;
-    if moved < ROUNDING || Steering::dies_away(&trace) {
-        let at_the_press = travel(&trace, Steering::PRESSED, held[0])? * sign;
-        let has_hit_the_end = at_the_press > trace.setup.court.y / 4.0;
-        let hint = if has_hit_the_end {
-            // It goes the right way, and far too fast. That is for `paddle-speed` to say.
-            return Ok(());
-        } else if moved < -ROUNDING || at_the_press < -ROUNDING {
-            "It goes the other way. y grows downwards, so up is negative."
-        } else if moved > 0.0 && !Steering::dies_away(&trace) {
-            "It only creeps. Each frame's step is the direction times the speed times dt."
-        } else if at_the_press > 0.0 {
-            "It moves only in the frame of the press. That is `was_pressed`; `is_down` stays true while a key is held."
-        } else {
-            "Does `process_input` store a direction for this key, and does `update` use it?"
+    let (moved, kept_moving) = (travel(&trace, held)? * sign, steering::travel_while_held(track) * sign);
+    if kept_moving < ROUNDING {
+        let hint = match moved {
+            ..-0.05 => "It goes the other way. y grows downwards, so up is negative.",
+            _ if kept_moving > 0.0 => {
+                "It only creeps. Each frame's step is the direction times the speed times dt."
+            }
+            0.001.. => {
+                "It moves only in the frame of the press. That is `was_pressed`; `is_down` stays true while a key is held."
+            }
+            _ => "Does `process_input` store a direction for this key, and does `update` use it?",
         };
-        let expected = format!("The paddle moves {way} while {name} is held.");
-        let by = sign * trace.setup.paddle_speed * (held[1] - held[0]);
-        return Err(failure(&trace, held, by, expected)?.hinting(hint).into());
+        let by = sign * track.setup.paddle_speed * (RELEASED - PRESSED);
+        return wrong_travel(&trace, held, by, format!("The paddle moves {way} while {name} is held."), hint);
     }
-    let slid = travel(&trace, stopped[0], stopped[1])?.abs();
-    if slid > AT_REST + LAST_OF_THE_SLIDE * moved || has_run_to_the_end(&trace, sign) {
-        let expected = format!("The paddle stops within {} s when {name} is let go.", Steering::INERTIA);
+
+    // A paddle that rests against the end of the court has been stopped by that, and not by the release.
+    let slid = travel(&trace, [RELEASED + INERTIA, DONE])?.abs();
+    if is_at_an_end(&trace, RELEASED) {
+        return unseen("The paddle was at the end of the court before the key was let go.");
+    } else if slid > AT_REST + LAST_OF_THE_SLIDE * moved || is_at_an_end(&trace, DONE) {
+        let expected = format!("The paddle stops within {INERTIA} s when {name} is let go.");
         let hint = "The direction is still what it was. What sets it back to zero when no key is held?";
-        // If the end of the court has stopped it by then, the slide shows only earlier.
-        let shown = if slid > AT_REST { stopped } else { [Steering::RELEASED, Steering::DONE] };
-        return Err(failure(&trace, shown, 0.0, expected)?.hinting(hint).into());
+        return wrong_travel(&trace, [RELEASED, DONE], 0.0, expected, hint);
     }
     Ok(())
 }
 
-/// Whether it went on after the key was let go until the end of the court stopped it, without slowing down.
-fn has_run_to_the_end(trace: &Trace, sign: f32) -> bool {
-    let travel =
-        |from: f32, seconds: f32| trace.paddle_travel(from, from + seconds).unwrap_or_default() * sign;
-    let (held, let_go) = (travel(Steering::RELEASED - 0.1, 0.1), travel(Steering::RELEASED + 0.1, 0.1));
-    held > ROUNDING && let_go > 0.75 * held
-}
-
-pub fn speed(player: &mut Player) -> Verdict {
+pub fn speed(tester: &mut Tester) -> Verdict {
     /// Neither speed is the lab's, and with the short dt a step is less than a pixel.
     const TRIALS: [(f32, f32); 2] = [(320.0, f32::INFINITY), (180.0, 0.004)];
-    const MEASURED: [f32; 2] = [Steering::INERTIA, 2.0 * Steering::INERTIA];
+    const MEASURED: [f32; 2] = [INERTIA, 2.0 * INERTIA];
     // A key that moves the paddle in `process_input` has paid for that, if the other can be judged instead.
     let mut in_update = Vec::new();
-    for (sign, keys) in ways(player)? {
-        if holds(waits_for_update(player, keys))? {
-            in_update.push((sign, keys));
-        }
+    for (sign, keys) in ways(tester)? {
+        in_update.extend((!has_failed(waits_for_update(tester, keys))?).then_some((sign, keys)));
     }
-    for (sign, keys) in if in_update.is_empty() { ways(player)? } else { in_update } {
+    // If neither can, the paddle goes by the game's own clock. That agrees with our dt only in a whole frame.
+    let shortest_dt = if in_update.is_empty() { (tester.player.rules.frame_ms + 1.0) / 1e3 } else { 0.0 };
+    for (sign, keys) in if in_update.is_empty() { ways(tester)? } else { in_update } {
         for (paddle_speed, dt) in TRIALS {
-            let dt = dt.min(player.rules.max_dt);
-            let story = format!(
-                "With a speed of {paddle_speed} px/s in Setup, {} at dt {dt}.",
-                Steering::in_words(keys)
-            );
-            let setup = player.habits.hushed(Setup { paddle_speed, ..Setup::default() });
-            let trace = player.play(&story, setup, |run| {
+            let dt = dt.clamp(shortest_dt, tester.player.rules.max_dt);
+            let story =
+                format!("With a speed of {paddle_speed} px/s in Setup, {} at dt {dt}.", in_words(keys));
+            let setup = tester.habits.parked(&Setup { paddle_speed, ..Setup::default() });
+            let (trace, ()) = tester.player.play(&story, &setup, |run| {
                 run.dt = dt;
-                run.pass(MEASURED[0], keys);
-                run.pass(MEASURED[1] - MEASURED[0], keys);
+                MEASURED.iter().for_each(|_| run.pass(INERTIA, keys));
             })?;
-            let (moved, expected) =
-                (travel(&trace, MEASURED[0], MEASURED[1])?.abs(), paddle_speed * Steering::INERTIA);
-            if (moved - expected).abs() <= ROUNDING + expected * SPEED_SLACK + unevenness(&trace, MEASURED[0])
-            {
-                continue;
-            }
-            if travel(&trace, 0.0, MEASURED[0])?.abs() > 2.5 * expected {
-                let expected_words =
-                    format!("The paddle moves at most {expected:.1} px in {} s.", MEASURED[0]);
-                let hint = "That is far too fast. Speed is in pixels a second, so multiply it by the dt that `update` is given.";
-                return Err(failure(&trace, [0.0, MEASURED[0]], sign * expected, expected_words)?
-                    .hinting(hint)
-                    .into());
-            }
-            let as_if = |speed: f32| (moved / (speed * Steering::INERTIA) - 1.0).abs() < SPEED_SLACK;
-            let hint = if as_if(Setup::default().paddle_speed) {
-                "That is the speed on the lab's court. Take it from `setup.paddle_speed`, for both directions."
-            } else if trace.paddles().all(|(_, paddle)| paddle.top().fract() == 0.0)
-                && dt < player.rules.max_dt
-            {
-                "Its place is always a whole number, so a little is lost or gained in every frame. Keep the fractions."
+            let (moved, expected) = (travel(&trace, MEASURED)?.abs(), paddle_speed * INERTIA);
+            // A game with a fixed step may be a step ahead or behind whenever it is measured.
+            let has_a_fixed_step =
+                tester.habits.has_a_fixed_step || trace.track.longest_pause(trace.track.paddles()) > 2.5 * dt;
+            let lag = if has_a_fixed_step || tester.habits.flights[0].measured.is_none() {
+                paddle_speed * trace.track.step
             } else {
-                "Speed is in pixels a second, so each frame's step is the speed times the dt that `update` is given."
+                0.0
             };
-            let expected_words = format!("The paddle moves {expected:.1} px in {} s.", Steering::INERTIA);
-            return Err(failure(&trace, MEASURED, sign * expected, expected_words)?.hinting(hint).into());
+            if (moved - expected).abs() <= ROUNDING + expected * SPEED_SLACK + lag {
+                continue;
+            } else if is_at_an_end(&trace, MEASURED[1])
+                && travel(&trace, [0.0, MEASURED[1]])?.abs() < 2.0 * expected
+            {
+                return unseen("The paddle was at the end of the court too soon.");
+            }
+            let as_if = |speed: f32| (moved / (speed * INERTIA) - 1.0).abs() < SPEED_SLACK;
+            let (moments, hint) = if travel(&trace, [0.0, INERTIA])?.abs() > 2.5 * expected {
+                (
+                    [0.0, INERTIA],
+                    "That is far too fast. Speed is in pixels a second, so multiply it by the dt that `update` is given.",
+                )
+            } else if as_if(Setup::default().paddle_speed) {
+                (
+                    MEASURED,
+                    "That is the speed on the lab's court. Take it from `setup.paddle_speed`, for both directions.",
+                )
+            } else if trace.track.paddles().all(|(_, paddle)| paddle.top().fract() == 0.0)
+                && dt < tester.player.rules.max_dt
+            {
+                (
+                    MEASURED,
+                    "Its place is always a whole number, so a little is lost or gained in every frame. Keep the fractions.",
+                )
+            } else {
+                (
+                    MEASURED,
+                    "Speed is in pixels a second, so each frame's step is the speed times the dt that `update` is given.",
+                )
+            };
+            return wrong_travel(
+                &trace,
+                moments,
+                sign * expected,
+                format!("The paddle moves {expected:.1} px in {INERTIA} s."),
+                hint,
+            );
         }
     }
     Ok(())
 }
 
-/// How many pixels the paddle strays from a steady pace after a moment of play. A game with a fixed step may be
-/// that far ahead or behind whenever it is measured.
-fn unevenness(trace: &Trace, from: f32) -> f32 {
-    let first = trace.frame_at(from).unwrap_or_default();
-    let path: Vec<(f32, f32)> = trace
-        .paddles()
-        .filter(|&(frame, _)| frame >= first)
-        .map(|(frame, paddle)| (trace.sights[frame].time, paddle.top()))
-        .collect();
-    let (Some(&(start, start_y)), Some(&(end, end_y))) = (path.first(), path.last()) else { return 0.0 };
-    let strays =
-        path.iter().map(|&(time, y)| y - start_y - (end_y - start_y) * (time - start) / (end - start));
-    let spread = strays.clone().fold(0.0, f32::max) - strays.fold(0.0, f32::min);
-    spread.min(trace.setup.paddle_speed / 30.0) * 1.3
+pub fn in_update(tester: &mut Tester) -> Verdict {
+    ways(tester)?.into_iter().try_for_each(|(_, keys)| waits_for_update(tester, keys))
 }
 
-pub fn in_update(player: &mut Player) -> Verdict {
-    ways(player)?.into_iter().try_for_each(|(_, keys)| waits_for_update(player, keys))
-}
-
-fn waits_for_update(player: &mut Player, keys: Keys) -> Verdict {
+fn waits_for_update(tester: &mut Tester, keys: Keys) -> Verdict {
     const CALLS: usize = 3;
-    let story = format!(
-        "Called `process_input` {CALLS} times with no `update`, and {} meanwhile.",
-        Steering::in_words(keys)
-    );
-    let trace = player.play(&story, player.habits.hushed(Setup::default()), |run| {
-        run.wait(Trace::GLANCE);
-        let pressed = keys.iter().fold(keys, Keys::pressing);
-        let frames =
-            [pressed, keys, keys].map(|keys| Frame { calls: Calls::InputOnly, ..run.frame(0.0, keys) });
-        run.perform(&frames);
+    let story =
+        format!("Called `process_input` {CALLS} times with no `update`, and {} meanwhile.", in_words(keys));
+    let (trace, from) = tester.player.play(&story, &tester.habits.parked(&Setup::default()), |run| {
+        run.wait(GLANCE);
+        let (from, pressed) = (run.track().last(), keys.iter().fold(keys, Keys::pressing));
+        run.perform(
+            &[pressed, keys, keys].map(|keys| Frame { calls: Calls::InputOnly, ..run.frame(0.0, keys) }),
+        );
+        from
     })?;
-    trace.require_no_breakdown()?;
-    let paddle_in = |frame: usize| trace.sights[frame].paddle;
-    let Some((before, after)) = paddle_in(trace.last().saturating_sub(CALLS)).zip(paddle_in(trace.last()))
-    else {
-        return blocked("No paddle can be seen.");
+    require_no_breakdown(&trace)?;
+    let paddle_in = |frame: usize| trace.track.sights.get(frame)?.paddle;
+    let Some((before, after)) = paddle_in(from).zip(paddle_in(from + CALLS)) else {
+        return unseen("The paddle was not seen for long enough.");
     };
     let moved = after.center().y - before.center().y;
     if moved.abs() > 0.05 {
-        let saw = format!("It {} without an `update`.", movement(moved));
-        return Err(trace
-            .failure(trace.last(), "The paddle stays put until `update`.", saw)
-            .marking(before)
-            .into());
+        let failure = Failure::at(
+            &trace,
+            from + CALLS,
+            "The paddle stays put until `update`.",
+            format!("It {} without an `update`.", movement(moved)),
+        );
+        return Err(failure.since(from + 1).marking(before).into());
     }
     Ok(())
 }
 
-pub fn on_screen(player: &mut Player) -> Verdict {
-    let second_court = if player.habits.draws_other_courts { other_court() } else { Setup::default() };
-    let max_dt = player.rules.max_dt;
-    for (court, dt) in [(Setup::default(), max_dt), (second_court, max_dt * 0.7)] {
-        for (sign, keys) in ways(player)? {
-            let back = ways(player)?.into_iter().find(|&(other, _)| other != sign).map(|(_, keys)| keys);
-            stays_on_screen(player, court.clone(), dt, (sign, keys), back)?;
+pub fn on_screen(tester: &mut Tester) -> Verdict {
+    let (ways, max_dt) = (ways(tester)?, tester.player.rules.max_dt);
+    for (court, dt) in [(Setup::default(), max_dt), (tester.habits.second_court(), max_dt * 0.7)] {
+        for &(sign, keys) in &ways {
+            let back = ways.iter().find(|&&(other, _)| other != sign).map(|&(_, keys)| keys);
+            stays_on_screen(tester, &court, dt, (sign, keys), back)?;
         }
     }
     Ok(())
 }
 
 fn stays_on_screen(
-    player: &mut Player,
-    court: Setup,
+    tester: &mut Tester,
+    court: &Setup,
     dt: f32,
     (sign, keys): (f32, Keys),
     back: Option<Keys>,
@@ -245,69 +233,63 @@ fn stays_on_screen(
     /// The paddle starts this many pixels from the end, so that it gets there before the ball gets anywhere.
     const RUN_UP: f32 = 83.0;
     const LONGEST_HOLD: f32 = 3.0;
-    let mut setup = player.habits.hushed(court);
+    let mut setup = tester.habits.parked(court);
     let (height, tall) = (setup.court.y, setup.paddle.size.y);
-    if player.habits.places_the_paddle {
+    if tester.habits.places_the_paddle {
         setup.paddle.pos.y = if sign < 0.0 { RUN_UP } else { height - tall - RUN_UP };
     }
     let story = format!(
         "At dt {dt:.3}, {} until the paddle stopped, then the other key. It was {tall} px tall and the court {height}.",
-        Steering::in_words(keys)
+        in_words(keys)
     );
-    // A sprite may be drawn taller than the paddle.
-    let margin =
-        |paddle: Rect| (height - paddle.size.y.min(tall)) / 2.0 - (paddle.center().y - height / 2.0).abs();
-    let (trace, stopped) = player.watch(&story, setup, |run| {
+    let (trace, (has_stopped, stopped, comes_back)) = tester.player.play(&story, &setup, |run| {
         run.dt = dt;
-        let deadline = run.now().time + LONGEST_HOLD;
-        while !run.is_over() && run.now().time < deadline {
-            let before = run.now().paddle;
-            run.pass(5.0 * dt, keys);
-            let has_stopped =
-                |(before, now): (Rect, Rect)| (now.top() - before.top()) * sign < 0.05 || margin(now) < -tall;
-            if before.zip(run.now().paddle).is_some_and(has_stopped) {
-                break;
-            }
-        }
-        let stopped = run.trace.last();
+        let is_gone = |paddle: Rect| margin(paddle, &setup) < -tall;
+        let has_stopped = run.play_until(LONGEST_HOLD, |run| {
+            steering::travel(run, 5.0 * dt, keys) * sign < 0.05 || run.now().paddle.is_some_and(is_gone)
+        });
+        let (has_stopped, stopped) = (has_stopped && !run.is_over(), run.track().last());
         // With inertia, it first has to lose the speed with which it pushed against the end.
-        for _ in 0..3 {
-            let has_left = run
-                .now()
-                .paddle
-                .zip(run.trace.sights[stopped].paddle)
-                .is_some_and(|(now, end)| margin(now) > margin(end) + AT_REST);
-            back.iter().filter(|_| !has_left).for_each(|&back| run.pass(Steering::INERTIA / 2.0, back));
-        }
-        stopped
+        let comes_back = back.is_none_or(|back| {
+            run.play_until(2.0 * INERTIA, |run| steering::travel(run, INERTIA / 2.0, back) * sign < -0.05)
+        });
+        (has_stopped, stopped, comes_back || run.is_over())
     })?;
-    trace.require_no_breakdown()?;
-    let span = |paddle: Rect| format!("y = {:.1} to {:.1}", paddle.top(), paddle.bottom());
-    let mut sharp = trace.paddles().filter(|&(frame, _)| !trace.sights[frame].is_blurred);
-    if let Some((frame, paddle)) = sharp.find(|&(_, paddle)| margin(paddle) < -ROUNDING) {
+    require_no_breakdown(&trace)?;
+    let (track, span) =
+        (&trace.track, |paddle: Rect| format!("y = {:.1} to {:.1}", paddle.top(), paddle.bottom()));
+    if let Some((frame, paddle)) = track
+        .paddles()
+        .find(|&(frame, paddle)| margin(paddle, &setup) < -ROUNDING - track.sights[frame].error)
+    {
         let inside =
             Rect::new(paddle.pos.with_y(paddle.top().min(height - paddle.size.y).max(0.0)), paddle.size);
         let saw = format!("In frame {frame} it spanned {}.", span(paddle));
-        let failure = trace.failure(frame, format!("The paddle stays between y = 0 and {height}."), saw);
-        return Err(failure.marking(inside).into());
+        return Err(Failure::at(&trace, frame, format!("The paddle stays between y = 0 and {height}."), saw)
+            .marking(inside)
+            .into());
     }
-    let (Some((_, end)), Some((last, later))) =
-        (trace.paddles().rfind(|&(frame, _)| frame <= stopped), trace.paddles().next_back())
-    else {
-        return blocked("No paddle can be seen.");
+    let Some((_, end)) = track.paddles().rfind(|&(frame, _)| frame <= stopped) else {
+        return unseen("The paddle was not seen.");
     };
-    // It may stop at the wall, or a whole step short of it. One that is still on its way is only slow.
-    let is_still_going = trace.sights[stopped].time - trace.sights[trace.start].time >= LONGEST_HOLD;
-    if margin(end) > 2.0 * trace.setup.wall_thickness + trace.setup.paddle_speed * dt {
-        if trace.ended || is_still_going {
-            return blocked("The paddle has to get to the end of the court first.");
-        }
-        let saw = format!("It got no further than {}.", span(end));
-        return Err(trace.failure(stopped, "The paddle can reach the end of the court.", saw).into());
+    // It may stop at the wall, or a whole step short of it.
+    match margin(end, &setup) > 2.0 * setup.wall_thickness + setup.paddle_speed * dt {
+        true if !has_stopped => unseen("The paddle did not get to the end of the court."),
+        true => Err(Failure::at(
+            &trace,
+            stopped,
+            "The paddle can reach the end of the court.",
+            format!("It got no further than {}.", span(end)),
+        )
+        .into()),
+        false if comes_back => Ok(()),
+        false => Err(Failure::at(
+            &trace,
+            track.last(),
+            "The other key brings the paddle back.",
+            format!("It stayed at {}.", span(end)),
+        )
+        .since(stopped + 1)
+        .into()),
     }
-    if back.is_some() && !trace.ended && later.center().abs_diff_eq(end.center(), 0.05) {
-        let saw = format!("It stayed at {}.", span(later));
-        return Err(trace.failure(last, "The other key brings the paddle back.", saw).into());
-    }
-    Ok(())
 }

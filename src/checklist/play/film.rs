@@ -1,6 +1,7 @@
 //! The whole pictures of a run, got by playing its script again.
 
-use super::{Calls, Player, Trace};
+use super::player::Player;
+use super::trace::{Calls, Trace};
 use crate::engine::timeline::{FrameTimes, Snapshot};
 use crate::lab::{Canvas, Shape};
 use crate::student::child::wire::{Reply, Request};
@@ -24,12 +25,12 @@ impl Player {
     /// Plays a run again as far as `last_frame`, and keeps the picture of every `stride`th frame.
     pub fn film(&self, trace: &Trace, last_frame: usize, stride: usize) -> Option<Film> {
         // If that is where the run ended or broke down, the frame that did so is played too, for what it prints.
-        let goes_to_the_end = last_frame >= trace.last();
+        let goes_to_the_end = last_frame >= trace.track.last();
         let script = if goes_to_the_end { &trace.script[..] } else { &trace.script[..last_frame] };
-        let mut requests = vec![Request::New(trace.setup.clone()), Request::Draw];
+        let mut requests = vec![Request::New(trace.track.setup.clone()), Request::Draw];
         requests.extend(script.iter().flat_map(|frame| frame.requests(trace.rules)));
 
-        let mut reel = Reel::default();
+        let mut latest = LatestPictures::default();
         let (mut asked, mut next, mut frame) = (requests.iter(), Snapshot::default(), 0);
         let mut connection = self.subject.connect(self.timeout(), true).ok()?;
         let mut latest_return = std::time::Duration::ZERO;
@@ -40,22 +41,23 @@ impl Player {
                 next.times = Some(FrameTimes::of(timing.dt, latest_return, timing.called, timing.returned));
                 latest_return = timing.returned;
                 if script.get(frame.max(1) - 1).is_some_and(|played| played.calls == Calls::ClockOnly) {
-                    reel.add(std::mem::take(&mut next));
+                    latest.add(std::mem::take(&mut next));
                 }
             }
             (_, Reply::Picture { canvas, .. }) => {
                 if frame % stride == 0 || frame == last_frame {
-                    let ball = trace.sights.get(frame).and_then(|sight| Some(sight.ball?.moved(sight.shake)));
-                    reel.add(Snapshot { picture: canvas, ball, ..std::mem::take(&mut next) });
+                    let ball =
+                        trace.track.sights.get(frame).and_then(|sight| Some(sight.view.rect(sight.ball?)));
+                    latest.add(Snapshot { picture: canvas, ball, ..std::mem::take(&mut next) });
                 }
                 frame += 1;
             }
             _ => {}
         });
-        let snapshots = reel.snapshots.into();
+        let snapshots = latest.snapshots.into();
         Some(Film {
-            court: trace.setup.court,
-            first_frame: reel.dropped,
+            court: trace.track.setup.court,
+            first_frame: latest.dropped,
             snapshots,
             printed: connection.printed(),
         })
@@ -63,13 +65,13 @@ impl Player {
 }
 
 #[derive(Default)]
-struct Reel {
+struct LatestPictures {
     snapshots: VecDeque<Snapshot>,
     bytes: usize,
     dropped: usize,
 }
 
-impl Reel {
+impl LatestPictures {
     fn add(&mut self, snapshot: Snapshot) {
         self.bytes += bytes_in(&snapshot.picture);
         self.snapshots.push_back(snapshot);

@@ -1,174 +1,180 @@
-//! Missing on purpose, life after life, to see what comes of it.
+//! Missing on purpose, life after life, to see whether play comes to an end.
+//!
+//! Play has ended if the loop has, or if the ball is gone for good and the game shows that it knows: by new words,
+//! or by a paddle that no longer answers. So after each miss the keys are tried.
 
-use super::meeting::{self, LONGEST_REST, SLACK_WHEN_SHAKEN};
-use super::rally::meet_the_ball;
-use super::{Habits, Run, Steering, Trace};
-use crate::checklist::see::FIXED_STEP;
+use super::habits::Habits;
+use super::run::Run;
+use super::shot::{LONGEST_APPROACH, Shot};
+use super::steering;
+use super::way_in::WayIn;
+use crate::checklist::events::find::{NEAR, Outcome, events};
+use crate::checklist::events::surface::Surface;
+use crate::checklist::events::track::GLANCE;
 use crate::checklist::see::words::{self, Words};
-use crate::lab::Rect;
 
 /// Enough for ten lives, also where there are several balls and not every miss costs one.
 pub const MOST_MISSES: usize = 25;
 /// The seconds that a game may take, after a miss, to end or to serve again.
-const LONGEST_AFTERMATH: f32 = 6.0;
-/// From this x on, a ball that is about to leave is watched in short frames.
-const LAST_STRETCH: f32 = 45.0;
+pub const LONGEST_AFTERMATH: f32 = 6.0;
 
-/// What came of missing the ball again and again.
+/// It is almost level, so that a ball which flies on behind the paddle does not come level with that again.
+pub const MISS: Shot = Shot {
+    at: Surface::LeftEdge,
+    offset: -210.0,
+    speed: 420.0,
+    sideways: -12.0,
+    gap: 45.0,
+    dt: 0.008,
+    ..Shot::AT_PADDLE
+};
+
+/// What came of missing the ball again and again. The numbers are frames.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Defeat {
-    /// `is_running` turned false, or a screen came up that waits.
     Ended,
-    /// Play stopped in this frame, before the ball had reached the left edge.
+    /// Play stopped before the ball had reached the left edge.
     TooSoon(usize),
-    /// The ball left in this frame, and nothing came of it.
+    /// The ball left, and nothing came of it.
     WentOn(usize),
-    /// The ball turned back at the left edge in this frame.
     BouncedOffTheEdge(usize),
     ServesForEver,
-    /// The ball could not be got past the paddle.
+    /// After every miss the game stopped on the same screen, and a key served again. That may be a new game.
+    AlwaysResumes,
+    /// A ball waits on the court, and no input that was tried serves it.
+    WaitsForAServe,
     NeverMissed,
 }
 
-/// Keeps the paddle out of the ball's way, life after life.
-pub fn lose(run: &mut Run, habits: &Habits) -> Defeat {
-    let at_first = words::of(&run.picture);
-    let mut during_play = Words::default();
-    for misses in 0..MOST_MISSES {
-        let missed = miss(run, habits.steering);
-        let has_moved_on = run.trace.ended || !words::of(&run.picture).is_subset(&at_first);
-        match missed {
-            Ok(words) => during_play = words,
-            // What was followed since the last miss was a decoration on the last screen, such as confetti.
-            Err(Defeat::NeverMissed | Defeat::TooSoon(_)) if misses > 0 && has_moved_on => {
-                return Defeat::Ended;
-            }
-            // Play has stopped with this ball in the court, so another one must have gone out.
-            Err(Defeat::NeverMissed) if misses > 0 && run.trace.stillness() > LONGEST_REST => {}
+/// A screen on which the game stood after a miss, until a key served again.
+#[derive(PartialEq)]
+struct Pause {
+    words: Words,
+    is_frozen: bool,
+}
+
+pub fn lose(run: &mut Run, habits: &Habits, way_in: &WayIn) -> Defeat {
+    let during_play = words::of(&run.picture);
+    let mut pauses: Vec<Option<Pause>> = Vec::new();
+    for _ in 0..MOST_MISSES {
+        let mut is_in_play = true;
+        match miss(run, habits) {
+            Ok(()) => {}
+            // What was followed since the last miss was another ball, or confetti on the last screen.
+            Err(_) if !pauses.is_empty() => is_in_play = false,
             Err(defeat) => return defeat,
         }
-        if let Some(defeat) = aftermath(run, habits, &during_play) {
-            return defeat;
+        let missed = run.track().last();
+        if is_in_play && goes_on(run, habits, &during_play) {
+            pauses.push(None);
+            continue;
+        } else if run.is_over() {
+            return Defeat::Ended;
         }
-    }
-    Defeat::ServesForEver
-}
 
-/// Lets the ball out on the left. Returns the words that were on the screen while it was in play.
-fn miss(run: &mut Run, steering: Steering) -> Result<Words, Defeat> {
-    const ATTEMPTS: usize = 6;
-    let (height, usual_dt) = (run.trace.setup.court.y, run.dt);
-    let mut defeat = Defeat::NeverMissed;
-    for _ in 0..ATTEMPTS {
-        let paddle = run.now().paddle.map_or(0.0, |paddle| paddle.center().y);
-        let out_of_the_way = |y: f32| match y {
-            _ if (y - paddle).abs() > height / 5.0 => paddle,
-            _ if y < height / 2.0 => y + height / 4.0,
-            _ => y - height / 4.0,
-        };
-        if !meet_the_ball(run, steering, out_of_the_way) {
-            let is_at_the_edge = run.now().ball.is_none_or(|ball| ball.left() < LAST_STRETCH / 2.0);
-            return Err(match (run.trace.ended, is_at_the_edge) {
-                (true, true) => Defeat::Ended,
-                (true, false) => Defeat::TooSoon(run.trace.last()),
-                (false, _) => defeat,
-            });
+        let (words, is_declared) = (words::of(&run.picture), run.picture.start.is_some());
+        let (news, waits) = (&words - &during_play, is_in_the_court(run) && run.rest() > GLANCE);
+        let is_frozen = !paddle_answers(run, habits);
+        let is_a_title = !habits.title.is_empty() && habits.title.is_subset(&words) && !waits;
+        let says_so =
+            is_a_title || words::speak_of_an_end(&news) && (is_frozen || !waits || news.contains("game"));
+        let pause = Pause { words, is_frozen };
+        // A game that has served again before, and now does something else, has run out of lives.
+        let is_another_screen = pauses.first().is_some_and(|first| first.as_ref() != Some(&pause));
+        if (says_so || is_another_screen) && (is_frozen || !news.is_empty()) {
+            return Defeat::Ended;
         }
-        let during_play = words::of(&run.picture);
-        let (from, speed) = (run.trace.last(), run.ball().map_or(1.0, |(_, velocity)| -velocity.x));
-        while !run.is_over()
-            && run.ball().is_some_and(|(ball, velocity)| velocity.x < 0.0 && ball.right() > 0.0)
-        {
-            run.dt = if run.now().ball.is_some_and(|ball| ball.left() < 2.0 * LAST_STRETCH) {
-                0.008
+        let resumes = way_in.serves(run).into_iter().any(|input| {
+            input.give(run);
+            run.play_until(LONGEST_AFTERMATH, |run| flies(run))
+        });
+        if resumes {
+            pauses
+                .push(Some(Pause { is_frozen: is_frozen && !is_declared, ..pause }).filter(|_| !is_declared));
+        } else if !run.is_over() && waits && words::speak_of_starting(&news) {
+            return Defeat::WaitsForAServe;
+        } else {
+            return if run.is_over() || is_frozen || !news.is_empty() {
+                Defeat::Ended
             } else {
-                usual_dt
+                Defeat::WentOn(missed)
             };
-            run.wait(Trace::GLANCE / 2.0);
-        }
-        run.dt = usual_dt;
-        run.wait(0.25);
-
-        let trace = &run.trace;
-        let balls: Vec<(usize, Rect)> = trace.balls().filter(|&(frame, _)| frame >= from).collect();
-        let Some(&(frame, leftmost)) = balls.iter().min_by(|a, b| a.1.left().total_cmp(&b.1.left())) else {
-            break;
-        };
-        // The picture may lag the game by a fixed step, and the frame that ends it is not drawn.
-        let has_left = leftmost.left() < (speed / 30.0).max(9.0);
-        let is_a_leap = |pair: &[(usize, Rect)]| {
-            let (before, now) = (&trace.sights[pair[0].0], &trace.sights[pair[1].0]);
-            // A hit may start a shake. A serve from the paddle is a leap of no more than that, but follows a miss.
-            let slack =
-                if !has_left && (before.is_blurred || now.is_blurred) { SLACK_WHEN_SHAKEN } else { 4.0 };
-            pair[1].1.left() - pair[0].1.left()
-                > 1.7 * speed * (now.time - before.time).max(FIXED_STEP) + slack
-        };
-        // A ball that meets the paddle's end may be put back in front of it.
-        let is_at_the_paddle = trace.sights[frame]
-            .paddle
-            .is_some_and(|paddle| paddle.grown(speed * FIXED_STEP).overlaps(&leftmost));
-        let leapt = balls.windows(2).any(is_a_leap) && (has_left || !is_at_the_paddle);
-        let (_, latest) = balls[balls.len() - 1];
-        let came_back =
-            !leapt && is_a_ball(trace, latest) && latest.left() > leftmost.left() + 2.0 * meeting::CLEAR;
-        match (came_back, has_left) {
-            (false, true) => return Ok(during_play),
-            (false, false) if run.trace.breakdown.is_none() => return Err(Defeat::TooSoon(frame)),
-            (true, true) => defeat = Defeat::BouncedOffTheEdge(frame),
-            _ => {}
         }
     }
-    Err(defeat)
-}
-
-/// Watches what follows a miss. `None` if it is another serve.
-fn aftermath(run: &mut Run, habits: &Habits, during_play: &Words) -> Option<Defeat> {
-    let missed = run.trace.last();
-    let is_in_court =
-        |run: &Run| run.now().ball.is_some_and(|ball| ball.left() > run.trace.setup.paddle.left().max(0.0));
-    let flies = |run: &Run| {
-        run.now().ball.is_some_and(|ball| is_a_ball(&run.trace, ball))
-            && run
-                .trace
-                .velocity_before(run.trace.last(), 0.2)
-                .is_some_and(|velocity| velocity.length() > 30.0)
-    };
-    let new_words =
-        |run: &Run| -> Words { words::of(&run.picture).difference(during_play).cloned().collect() };
-    let mut keys_to_try = habits.opening.serving_keys().into_iter();
-    loop {
-        let deadline = run.now().time + LONGEST_AFTERMATH;
-        let mut in_play_for = 0;
-        while run.now().time < deadline {
-            let new = new_words(run);
-            let is_title =
-                !new.is_empty() && new.is_subset(&habits.opening.title) && !words::only_ask_for_a_serve(&new);
-            if run.is_over() || is_title || words::say_game_over(&words::of(&run.picture)) {
-                return Some(Defeat::Ended);
-            }
-            // The leap to a new serve looks like flight too, but only for a moment.
-            in_play_for = if is_in_court(run) && flies(run) { in_play_for + 1 } else { 0 };
-            if in_play_for > 2 {
-                return None;
-            }
-            run.wait(0.15);
-        }
-        let new = new_words(run);
-        if new.is_empty() && flies(run) {
-            return Some(Defeat::WentOn(missed));
-        }
-        let waits_for_a_serve = words::only_ask_for_a_serve(&new) && (is_in_court(run) || !new.is_empty());
-        match keys_to_try.next() {
-            Some(keys) if waits_for_a_serve => run.perform(&run.tap(keys)),
-            _ => return Some(Defeat::Ended),
-        }
+    if pauses.iter().flatten().any(|pause| pause.is_frozen) {
+        Defeat::AlwaysResumes
+    } else {
+        Defeat::ServesForEver
     }
 }
 
-/// Whether this has a size that the ball had in its first life. A lost ball may burst into smaller pieces.
-fn is_a_ball(trace: &Trace, rect: Rect) -> bool {
-    const ALIKE: f32 = 0.1;
-    let mut first_life = trace.balls().take_while(|(_, ball)| ball.left() >= 0.0);
-    first_life.any(|(_, ball)| rect.size.distance(ball.size) < ALIKE * ball.size.length())
+/// Lets the ball out on the left.
+fn miss(run: &mut Run, habits: &Habits) -> Result<(), Defeat> {
+    const ATTEMPTS: usize = 6;
+    // A lost ball may burst, and then one of its pieces seems to bounce off the edge.
+    let (mut defeat, mut was_at_the_edge) = (Defeat::NeverMissed, false);
+    for _ in 0..ATTEMPTS {
+        let from = run.track().last();
+        let has_arrived = MISS.approach(run, habits.steering, LONGEST_APPROACH);
+        if has_arrived {
+            MISS.follow_through(run, &WayIn::default());
+        }
+        let all = events(run.track(), Surface::LeftEdge, from);
+        let decided = all.into_iter().filter(|event| event.outcome != Outcome::Unclear);
+        let Some(event) = decided.min_by(|a, b| a.gap.total_cmp(&b.gap)) else { break };
+        was_at_the_edge |= event.gap < NEAR / 4.0;
+        let has_other_ball =
+            run.track().sights[event.contact..].iter().any(|sight| sight.has_other_ball || sight.has_a_twin);
+        match event.outcome {
+            Outcome::Out => return Ok(()),
+            Outcome::Turn if event.gap < NEAR / 4.0 && !event.crowded => {
+                defeat = Defeat::BouncedOffTheEdge(event.contact)
+            }
+            Outcome::Turn if has_arrived => {}
+            Outcome::Turn | Outcome::Stuck | Outcome::Slide => break,
+            _ if has_other_ball || was_at_the_edge => return Ok(()),
+            _ => return Err(Defeat::TooSoon(event.deepest)),
+        }
+    }
+    match run.now() {
+        now if run.is_over() && (now.has_other_ball || was_at_the_edge) => Ok(()),
+        _ if run.is_over() => Err(Defeat::TooSoon(run.track().last())),
+        _ => Err(defeat),
+    }
+}
+
+/// Waits for play to go on by itself: for a ball that flies, and is not just for show behind new words.
+fn goes_on(run: &mut Run, habits: &Habits, during_play: &Words) -> bool {
+    run.play_until(LONGEST_AFTERMATH, |run| {
+        run.wait(0.15);
+        flies(run) && (words::of(&run.picture).is_subset(during_play) || paddle_answers(run, habits))
+    })
+}
+
+fn is_in_the_court(run: &Run) -> bool {
+    run.now().ball.is_some_and(|ball| ball.left() > run.track().setup.paddle.left().max(0.0))
+}
+
+/// The jump to a new serve looks like flight too, but only for a moment. A lost ball may burst into smaller pieces.
+fn flies(run: &Run) -> bool {
+    const SLOWEST: f32 = 30.0;
+    let track = run.track();
+    let mut lately =
+        (track.start..=track.last()).rev().take_while(|&frame| track.seconds(frame, track.last()) < 0.3);
+    let first_size = track.balls().next().map_or(track.setup.ball.size, |(_, ball)| ball.size);
+    is_in_the_court(run)
+        && run.ball().is_some_and(|(ball, velocity)| {
+            velocity.length() > SLOWEST && ball.size.cmpgt(first_size * 0.7).all()
+        })
+        && lately.all(|frame| track.sights[frame].ball.is_some() && !track.jumps_in(frame))
+}
+
+/// Whether a steering key moves the paddle, and does not lead to another screen. A paddle that has never
+/// answered tells nothing, and counts as answering.
+fn paddle_answers(run: &mut Run, habits: &Habits) -> bool {
+    let (ways, words) = (habits.steering.ways(), words::of(&run.picture));
+    let moves = ways
+        .iter()
+        .any(|&(sign, keys)| steering::travel(run, steering::INERTIA / 2.0, keys) * sign > NEAR / 10.0);
+    (ways.is_empty() || moves) && words == words::of(&run.picture)
 }

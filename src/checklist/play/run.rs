@@ -1,11 +1,12 @@
 //! One run of a game, while it is being played.
 
-use super::subject::{Connection, Subject};
-use super::trace::Trace;
-use crate::checklist::see::{Eyes, Sight};
-use crate::checklist::{Finding, LabRules, Verdict};
-use crate::engine::pacing::LAB_FRAME;
-use crate::lab::{Canvas, Keys, Random, Rect, Setup};
+use super::subject::Connection;
+use super::trace::{Calls, Frame, Trace};
+use crate::checklist::events::track::{GLANCE, Track};
+use crate::checklist::see::eyes::Eyes;
+use crate::checklist::see::sight::Sight;
+use crate::checklist::see::steadying;
+use crate::lab::{Canvas, Keys, Random, Rect};
 use crate::student::Stop;
 use crate::student::child::wire::{Reply, Request};
 use glam::Vec2;
@@ -14,45 +15,6 @@ use std::time::Duration;
 /// No frame is shorter than this, in seconds.
 pub const SHORTEST_DT: f32 = 0.001;
 
-/// Which of the game's methods a frame calls.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Calls {
-    All,
-    /// For a game whose other methods break down, when its clock is being judged.
-    ClockOnly,
-    /// `process_input` and `draw`.
-    InputOnly,
-    /// For a game whose `delta_time` breaks down. Time still passes, because a countdown may read the clock.
-    AllButTheClock,
-}
-
-/// What goes into one frame. `update` gets this `dt` whatever `delta_time` says, so a wrong clock costs nothing there.
-#[derive(Clone, Copy, Debug)]
-pub struct Frame {
-    pub calls: Calls,
-    /// How long the frame before it is made to take.
-    pub work: Duration,
-    /// How long the game is held up inside `delta_time`.
-    pub stall: Duration,
-    pub keys: Keys,
-    pub dt: f32,
-}
-
-impl Frame {
-    pub fn requests(&self, rules: LabRules) -> Vec<Request> {
-        let is_the_labs = rules.frame_ms == LabRules::default().frame_ms;
-        let budget = if is_the_labs { LAB_FRAME } else { Duration::from_secs_f32(rules.frame_ms / 1e3) };
-        let clock = Request::DeltaTime { work: self.work, budget, stall: self.stall };
-        let (input, update) = (Request::ProcessInput(self.keys), Request::Update(self.dt));
-        match self.calls {
-            Calls::All => vec![clock, input, update, Request::DrawOrEnd],
-            Calls::ClockOnly => vec![clock],
-            Calls::InputOnly => vec![input, Request::DrawOrEnd],
-            Calls::AllButTheClock => vec![Request::Wait(self.work), input, update, Request::DrawOrEnd],
-        }
-    }
-}
-
 pub struct Run {
     pub trace: Trace,
     /// The latest picture.
@@ -60,58 +22,70 @@ pub struct Run {
     /// The dt with which [`pass`](Self::pass) lets time go by or, if it is uneven, the largest.
     pub dt: f32,
     pub unevenness: Option<Random>,
-    pub skips_the_clock: bool,
-    /// `None` once the game has broken down.
-    connection: Option<Connection>,
-    /// Our own trouble.
-    error: Option<anyhow::Error>,
+    /// Which methods an ordinary frame calls.
+    pub calls: Calls,
+    /// The game, or why it has stopped answering.
+    connection: Result<Connection, Stop>,
     eyes: Eyes,
 }
 
 impl Run {
-    pub fn new(subject: &Subject, timeout: Duration, rules: LabRules, story: &str, setup: Setup) -> Self {
+    /// Makes a new game, and draws it once. `trace` is empty.
+    pub fn new(connection: Result<Connection, Stop>, trace: Trace) -> Self {
+        let (setup, dt) = (trace.track.setup.clone(), trace.rules.max_dt);
+        let eyes = Eyes::new(&setup, 0.0);
         let mut run = Self {
-            eyes: Eyes::new(&setup, 0.0),
-            trace: Trace::new(story, setup.clone(), rules),
+            trace,
             picture: Canvas::default(),
-            dt: rules.max_dt,
+            dt,
             unevenness: None,
-            skips_the_clock: false,
-            connection: None,
-            error: None,
+            calls: Calls::All,
+            connection,
+            eyes,
         };
-        match subject.connect(timeout, false) {
-            Ok(connection) => run.connection = Some(connection),
-            Err(stop) => run.stop(stop),
-        }
         run.exchange(&[Request::New(setup), Request::Draw]);
+        // A game that breaks down before its first picture has shown nothing.
+        if run.track().sights.is_empty() {
+            run.trace.track.add(Sight::default());
+        }
         run
     }
 
-    /// Plays the frames that get into play. A key among them may bring a new screen, which is looked at afresh.
-    pub fn open(&mut self, frames: &[Frame]) {
-        for screen in frames.chunk_by(|_, next| !presses_a_key(next)) {
-            if presses_a_key(&screen[0]) {
-                self.eyes = Eyes::new(&self.trace.setup, self.now().time);
-            }
-            self.perform(screen);
-        }
-        self.trace.start = self.trace.last();
+    pub fn track(&self) -> &Track {
+        &self.trace.track
+    }
+
+    pub fn now(&self) -> Sight {
+        self.track().now()
+    }
+
+    /// Where the ball is, and its velocity.
+    pub fn ball(&self) -> Option<(Rect, Vec2)> {
+        self.now().ball.zip(self.track().velocity_before(self.track().last()))
+    }
+
+    /// For how many seconds the ball has been at rest, or out of sight.
+    pub fn rest(&self) -> f32 {
+        self.track().rest_before(self.track().last())
+    }
+
+    /// Whether the game has ended or broken down.
+    pub fn is_over(&self) -> bool {
+        self.track().ended
+    }
+
+    /// Forgets which shapes were taken for the ball and the paddle, because a new screen may come.
+    pub fn look_afresh(&mut self) {
+        self.eyes = Eyes::new(&self.track().setup, self.now().time);
     }
 
     pub fn perform(&mut self, frames: &[Frame]) {
-        if self.is_over() {
-            return;
+        if !self.is_over() {
+            self.trace.script.extend(frames);
+            self.exchange(
+                &frames.iter().flat_map(|frame| frame.requests(self.trace.rules)).collect::<Vec<_>>(),
+            );
         }
-        let mut requests = Vec::new();
-        for &(mut frame) in frames {
-            if self.skips_the_clock && frame.calls == Calls::All {
-                frame.calls = Calls::AllButTheClock;
-            }
-            requests.extend(frame.requests(self.trace.rules));
-            self.trace.script.push(frame);
-        }
-        self.exchange(&requests);
     }
 
     /// A whole frame. Its work leaves no limiter anything to wait for, which keeps a run quick.
@@ -122,7 +96,7 @@ impl Run {
             Some(last) if keys.mouse() == Vec2::ZERO => keys.pointing_at(last.keys.mouse()),
             _ => keys,
         };
-        Frame { calls: Calls::All, work, stall: Duration::ZERO, keys, dt }
+        Frame { calls: self.calls, work, stall: Duration::ZERO, keys, dt }
     }
 
     /// Lets time go by with `keys` held. A key that was not held already is newly pressed.
@@ -148,64 +122,52 @@ impl Run {
         self.pass((seconds / self.dt).ceil() * self.dt, Keys::NONE);
     }
 
-    /// Presses keys and lets go, in frames so short that nothing gets far.
-    pub fn tap(&self, keys: Keys) -> [Frame; 2] {
-        let press = self.frame(SHORTEST_DT, keys.iter().fold(keys, Keys::pressing));
-        [press, Frame { keys: Keys::NONE.pointing_at(press.keys.mouse()), ..press }]
-    }
-
-    /// Whether it has ended or broken down.
-    pub fn is_over(&self) -> bool {
-        self.connection.is_none() || self.trace.ended
-    }
-
-    pub fn now(&self) -> Sight {
-        self.trace.sights.last().copied().unwrap_or_default()
-    }
-
-    /// Where the ball is, and its velocity.
-    pub fn ball(&self) -> Option<(Rect, Vec2)> {
-        self.now().ball.zip(self.trace.velocity_before(self.trace.last(), Trace::GLANCE))
-    }
-
-    pub fn finish(mut self) -> Verdict<Trace> {
-        if let Some(connection) = self.connection {
-            connection.close();
+    /// Calls `is_done` until it says yes, the game is over or the seconds are up, and returns its last answer.
+    /// It may play frames of its own. Where it plays none, a moment goes by before it is asked again.
+    pub fn play_until(&mut self, seconds: f32, mut is_done: impl FnMut(&mut Run) -> bool) -> bool {
+        let deadline = self.now().time + seconds;
+        loop {
+            let frames = self.trace.script.len();
+            if is_done(self) {
+                return true;
+            } else if self.is_over() || self.now().time >= deadline {
+                return false;
+            } else if self.trace.script.len() == frames {
+                self.wait(GLANCE);
+            }
         }
-        self.trace.steady();
-        match self.error {
-            Some(cause) => Err(Finding::Error(cause.into())),
-            None => Ok(self.trace),
+    }
+
+    /// The trace, or why there can be no verdict on this run. A fault of the game's is part of the trace.
+    pub fn finish(mut self) -> Result<Trace, Stop> {
+        steadying::steady(&mut self.trace.track.sights);
+        match self.connection {
+            Ok(connection) => connection.close(),
+            Err(Stop::Fault(fault)) => self.trace.breakdown = Some(fault),
+            Err(stop) => return Err(stop),
         }
+        Ok(self.trace)
     }
 
     fn exchange(&mut self, requests: &[Request]) {
-        let Self { connection: Some(connection), trace, eyes, picture, .. } = self else { return };
-        let (mut asked, mut dt) = (requests.iter(), 0.0);
-        let ending = connection.exchange(requests, &mut |reply| match (asked.next(), reply) {
-            (_, Reply::Ended) => trace.ended = true,
-            (Some(Request::Update(given)), _) => dt = *given,
-            (_, Reply::Timed(timing)) => trace.timings.push(timing),
-            (_, Reply::Picture { canvas, running }) if !trace.ended => {
-                trace.add(eyes.see(&canvas, std::mem::take(&mut dt)));
-                (trace.ended, *picture) = (!running, canvas);
+        let Self { connection, trace: Trace { track, timings, .. }, eyes, picture, .. } = self;
+        if let Ok(game) = connection {
+            let (mut asked, mut dt, mut is_steered) = (requests.iter(), 0.0, false);
+            let ending = game.exchange(requests, &mut |reply| match (asked.next(), reply) {
+                (_, Reply::Ended) => track.ended = true,
+                (Some(Request::ProcessInput(keys)), _) => is_steered = keys.iter().next().is_some(),
+                (Some(Request::Update(given)), _) => dt = *given,
+                (_, Reply::Timed(timing)) => timings.push(timing),
+                (_, Reply::Picture { canvas, running }) if !track.ended => {
+                    track.add(Sight { is_steered, ..eyes.see(&canvas, std::mem::take(&mut dt)) });
+                    (track.ended, *picture) = (!running, canvas);
+                }
+                _ => {}
+            });
+            if let Err(stop) = ending {
+                *connection = Err(stop);
             }
-            _ => {}
-        });
-        if let Err(stop) = ending {
-            self.stop(stop);
         }
+        track.ended |= connection.is_err();
     }
-
-    fn stop(&mut self, stop: Stop) {
-        self.connection = None;
-        match stop {
-            Stop::Fault(fault) => self.trace.breakdown = Some(fault),
-            Stop::Error(error) => self.error = Some(error),
-        }
-    }
-}
-
-pub fn presses_a_key(frame: &Frame) -> bool {
-    frame.keys.iter().any(|key| frame.keys.was_pressed(key))
 }

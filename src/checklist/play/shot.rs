@@ -1,25 +1,35 @@
-//! Getting the ball to a wall or to the paddle, however the game serves.
+//! Getting the ball to a surface, however the game serves.
 //!
-//! The shot is asked for through `Setup`. If the game serves its own way, the ball is put where that serve
-//! leads to the target, and the paddle is steered to meet it. Either way, the last frames before the contact
-//! are timed so that the ball's steps land where the shot says.
+//! A shot is asked for through `Setup`. A game with a serve of its own is played until the ball gets there. Either
+//! way, the last frames before the contact are timed so that the ball's steps land where the shot says.
 
-use super::meeting::{self, CLEAR, LONGEST_REST, Meeting, NEAR, SINKING, Surface, WINDOW};
-use super::run::SHORTEST_DT;
-use super::{Habits, Player, Run, Steering, Trace, flight, other_court};
-use crate::checklist::Verdict;
+use super::habits::Habits;
+use super::player::{Played, Player};
+use super::run::{Run, SHORTEST_DT};
+use super::steering::{CLOSE_ENOUGH, Steering};
+use super::trace::Trace;
+use super::way_in::WayIn;
+use crate::checklist::events::find::{Event, LONGEST_REST, NEAR, Outcome, WINDOW, events};
+use crate::checklist::events::surface::Surface;
+use crate::checklist::events::track::{GLANCE, SINKING};
 use crate::lab::{Keys, Rect, Setup};
 use glam::Vec2;
 use std::sync::Arc;
 
 /// A paddle has to return a ball that moves this many pixels in a frame: the lab's longest dt at 400 px/s.
 pub const LONGEST_STEP: f32 = 13.2;
-/// The seconds of flight before the contact, over which the ball's velocity shows.
-const RUN_UP: f32 = 0.33;
-/// The seconds that the ball may take to get to its target.
-const LONGEST_APPROACH: f32 = 40.0;
+/// How often a shot is taken, each time a little differently, until it shows something for certain.
+pub const ATTEMPTS: usize = 5;
+/// The seconds of flight before the contact, over which the ball's velocity shows, in each attempt. A short one
+/// starts behind whatever stands in the way.
+const RUN_UPS: [f32; ATTEMPTS] = [0.33, 0.33, 0.33, 0.08, 0.08];
+/// The seconds that the ball may take to get to its target: if `Setup` sends it there, and if not.
+const LONGEST_RUN_UP: f32 = 4.0;
+pub const LONGEST_APPROACH: f32 = 30.0;
+/// A contact within this many pixels of a corner shows nothing for certain.
+const CORNER: f32 = 70.0;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Shot {
     pub at: Surface,
     /// Pixels along a wall from its middle, or below the paddle's middle.
@@ -34,19 +44,23 @@ pub struct Shot {
     pub dt: f32,
     /// The paddle starts this many pixels out of the way, and is steered back.
     pub detour: f32,
-    /// Whether a ball on a slant should be heading away from the paddle's middle.
-    pub outwards: bool,
-    /// The paddle's height, if it is not the court's usual one.
-    pub paddle_height: Option<f32>,
-    /// Whether to use a court with other sizes. A game that does not draw that court is spared it.
-    pub on_other_court: bool,
+    pub court: Court,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Court {
+    Lab,
+    /// One with other sizes, and the same with a paddle twice as tall again. See [`Habits::second_court`].
+    Other,
+    TallPaddle,
 }
 
 /// What came of a shot.
+#[derive(Clone)]
 pub struct Landing {
     pub trace: Arc<Trace>,
-    /// `None` if the ball never got there.
-    pub meeting: Option<Meeting>,
+    /// `None` if the ball never headed for the target.
+    pub event: Option<Event>,
 }
 
 impl Shot {
@@ -59,9 +73,7 @@ impl Shot {
         long_frames: 0,
         dt: 0.016,
         detour: 0.0,
-        outwards: false,
-        paddle_height: None,
-        on_other_court: false,
+        court: Court::Lab,
     };
 
     pub fn at_wall(at: Surface, offset: f32) -> Self {
@@ -71,34 +83,52 @@ impl Shot {
         Self { at, offset, speed: 410.0, sideways, gap: 35.0, ..Self::AT_PADDLE }
     }
 
-    pub fn take(mut self, player: &mut Player) -> Verdict<Landing> {
-        self.on_other_court &= player.habits.draws_other_courts;
+    pub fn take(mut self, attempt: usize, player: &mut Player, habits: &Habits) -> Played<Landing> {
         // A ball that loses a fraction in every frame has paid for that. With short frames it would hardly move.
-        let keeps_its_pace = flight::comparisons(player)?.iter().all(flight::Comparison::agrees);
-        self.dt = if keeps_its_pace { self.dt.min(player.rules.max_dt) } else { player.rules.max_dt };
-
-        let steering = player.habits.steering;
-        let mut landing = self.play(player, self.setup(&player.habits), steering)?;
-        if self.at != Surface::Paddle {
+        let shortest_dt = if habits.keeps_its_pace() { SHORTEST_DT } else { Shot::AT_PADDLE.dt };
+        self.dt = self.dt.max(shortest_dt).min(player.rules.max_dt);
+        let mut setup = self.setup(attempt, habits);
+        let landing = self.play(player, &setup, habits, habits.steering)?;
+        // If steering did not get the paddle there, it can start there instead.
+        let Some((wanted, off)) = self.aim(&landing).filter(|(_, off)| *off > 1.5 * CLOSE_ENOUGH) else {
+            return Ok(landing);
+        };
+        if !habits.places_the_paddle || self.detour > 0.0 {
             return Ok(landing);
         }
-        if let Some(setup) = self.with_a_longer_way(&landing, &player.habits) {
-            landing = self.better_of(landing, self.play(player, setup, steering)?);
-        }
-        if let Some(setup) = self.with_the_paddle_in_place(&landing, &player.habits) {
-            landing = self.better_of(landing, self.play(player, setup, Steering::default())?);
-        }
-        Ok(landing)
+        setup.paddle = Rect::from_center(setup.paddle.center().with_y(wanted), setup.paddle.size);
+        let second = self.play(player, &setup, habits, Steering::default())?;
+        // That can make things worse. A ball that is served from the paddle moves with it, for one.
+        Ok(if self.aim(&second).is_some_and(|(_, now_off)| now_off < off) { second } else { landing })
     }
 
-    fn play(self, player: &mut Player, setup: Setup, steering: Steering) -> Verdict<Landing> {
-        let serving_keys = player.habits.opening.serving_keys();
-        let trace = player.play(&self.story(&setup, player.rules.max_dt), setup, |run| {
-            self.approach(run, steering);
-            self.follow_through(run, &serving_keys);
+    /// For a shot at the paddle: the y at which the paddle's middle should have been, and how far off it was.
+    fn aim(&self, landing: &Landing) -> Option<(f32, f32)> {
+        let event = landing.event.as_ref().filter(|event| self.at == Surface::Paddle && event.gap < NEAR)?;
+        let sight = landing.trace.track.sights[event.contact];
+        let wanted = sight.ball?.center().y - self.offset;
+        Some((wanted, (sight.paddle?.center().y - wanted).abs()))
+    }
+
+    fn play(
+        self,
+        player: &mut Player,
+        setup: &Setup,
+        habits: &Habits,
+        steering: Steering,
+    ) -> Played<Landing> {
+        let (way_in, story) = (player.way_in.clone(), self.story(setup, player.rules.max_dt));
+        let seconds = if habits.takes_the_serve { LONGEST_RUN_UP } else { LONGEST_APPROACH };
+        let (trace, ready) = player.play(&story, setup, |run| {
+            let ready = self.approach(run, steering, seconds).then(|| run.track().last());
+            ready.inspect(|_| self.follow_through(run, &way_in))
         })?;
-        let meeting = meeting::meetings(&trace, self.at).into_iter().next();
-        Ok(Landing { trace, meeting })
+        let all = events(&trace.track, self.at, trace.track.start);
+        let event = match ready {
+            Some(ready) => all.into_iter().find(|event| event.last >= ready),
+            None => all.into_iter().min_by(|a, b| a.gap.total_cmp(&b.gap)),
+        };
+        Ok(Landing { trace, event })
     }
 
     fn story(&self, setup: &Setup, max_dt: f32) -> String {
@@ -111,184 +141,163 @@ impl Shot {
         };
         let frames = match self.long_frames {
             0 => format!("at dt {}", self.dt),
-            1 => format!("with a frame at dt {max_dt} and then short ones at {}", self.dt),
-            more => format!("with {more} frames at dt {max_dt} and then short ones at {}", self.dt),
+            _ => format!("at dt {max_dt} until it touched, and at dt {} after that", self.dt),
         };
-        let court = match self.on_other_court {
-            true => {
-                let Setup { court, paddle, .. } = setup;
-                format!(
-                    " Setup had other sizes: a court of {:.0} x {}, and a paddle {} px tall.",
-                    court.x, court.y, paddle.size.y
-                )
-            }
-            false => String::new(),
-        };
-        let detour = if self.detour > 0.0 { " The paddle was steered into its way." } else { "" };
-        format!(
-            "Sent the ball at {target}, from {} px away {frames}.{detour}{court}",
-            (self.gap * 10.0).round() / 10.0
-        )
+        let mut story = format!("Sent the ball at {target}, {frames}.");
+        if self.detour > 0.0 {
+            story += " The paddle was steered into its way.";
+        }
+        let Setup { court, paddle, .. } = setup;
+        if (*court, paddle.size) != (Setup::default().court, Setup::default().paddle.size) {
+            story += &format!(
+                " Setup had a court of {:.0} x {:.0}, and a paddle {} px tall.",
+                court.x, court.y, paddle.size.y
+            );
+        }
+        story
     }
 
-    pub fn setup(&self, habits: &Habits) -> Setup {
-        let mut setup = if self.on_other_court { other_court() } else { Setup::default() };
-        if let Some(height) = self.paddle_height {
-            setup.paddle = Rect::from_center(setup.paddle.center(), setup.paddle.size.with_y(height));
+    /// Later attempts aim at another part of a wall, or start the paddle at another height.
+    pub fn setup(&self, attempt: usize, habits: &Habits) -> Setup {
+        const SHIFTS: [f32; ATTEMPTS] = [0.0, -0.45, -1.2, 0.2, -0.8];
+        let mut setup = if self.court == Court::Lab { Setup::default() } else { habits.second_court() };
+        if self.court == Court::TallPaddle {
+            setup.paddle = Rect::from_center(setup.paddle.center(), setup.paddle.size * Vec2::new(1.0, 2.0));
         }
-        let (normal, along) = (self.at.normal(), self.at.normal().perp().abs());
-        let touching = touching(&setup, self.at, self.offset);
-        match habits.own_serve {
-            None if habits.places_the_ball => {
-                setup.ball_velocity = along * self.sideways - normal * self.speed;
-                let seconds = RUN_UP + self.gap / self.speed + 3.0 * self.detour / setup.paddle_speed;
-                setup.ball = touching.moved(setup.ball_velocity * -seconds);
-            }
-            None => {
-                let way = touching.pos - setup.ball.pos;
-                setup.ball_velocity = way * self.speed / way.dot(-normal);
-            }
-            Some(serve) if habits.places_the_ball => {
-                self.suit_the_serve(&mut setup, serve, habits.has_opponent)
-            }
-            // All that can be varied then is where its way ends.
-            Some(_) if habits.draws_other_courts => setup.court.x += (self.offset / 2.0 + self.gap).round(),
-            Some(_) => {}
+        if !habits.takes_the_serve {
+            return self.for_its_own_serve(setup, attempt, habits);
         }
+        let mut offset = self.offset;
+        if Surface::WALLS.contains(&self.at) {
+            offset += self.offset * SHIFTS[attempt];
+        } else if habits.places_the_paddle && attempt > 0 {
+            setup.paddle.pos.y += (SHIFTS[attempt] + 0.6) * 100.0 - self.offset / 2.0;
+        }
+        setup.ball_velocity = self.at.along() * self.sideways - self.at.normal() * self.speed;
+        let seconds = RUN_UPS[attempt] + self.gap / self.speed + 3.0 * self.detour / setup.paddle_speed;
+        setup.ball = self.at.touching(&setup, offset).moved(setup.ball_velocity * -seconds);
         setup.paddle.pos.y -= self.detour;
         setup
     }
 
-    /// Puts the ball where this serve takes it to the target, directly or off the opposite side.
-    fn suit_the_serve(&self, setup: &mut Setup, serve: Vec2, has_opponent: bool) {
-        let is_level = matches!(self.at, Surface::Top | Surface::Bottom);
-        let closing = serve.dot(-self.at.normal());
-        if self.at == Surface::Paddle {
-            // This moves the places where the ball's steps land.
-            setup.court.x += self.gap;
+    /// All that can be chosen for such a game is its court. Each shot and attempt has other sizes, so that the ball arrives
+    /// elsewhere. One is so long that the ball gets to the target without meeting the sides.
+    fn for_its_own_serve(&self, setup: Setup, attempt: usize, habits: &Habits) -> Setup {
+        const LONGEST_SIDE: f32 = 12_000.0;
+        if !habits.draws_other_courts {
+            return setup;
         }
-        let opposite = [Surface::Bottom, Surface::Top, Surface::Paddle, Surface::Right][self.at as usize];
-        let (first, gap) = if closing > 0.0 {
-            (self.at, self.gap)
-        } else {
-            (opposite, if has_opponent { 6.0 * NEAR } else { NEAR })
+        let for_this_shot = Vec2::new(self.gap * 97.0 % 500.0, self.gap);
+        let mut court = (setup.court + for_this_shot + Vec2::new(131.0, 47.0) * attempt as f32).round();
+        let serve = habits.flights[0].velocity().unwrap_or(setup.ball_velocity);
+        let (across, along) = (self.at.normal().abs(), self.at.along());
+        if attempt == if across == Vec2::Y { 1 } else { ATTEMPTS - 2 } {
+            let drift = serve.dot(along).abs() * 1.6 * court.dot(across) / serve.dot(across).abs().max(1.0);
+            court = court.max(along * (2.0 * drift + 8.0 * CORNER).min(LONGEST_SIDE).round());
+        }
+        let paddle = Rect::from_center(setup.paddle.center().with_y(court.y / 2.0), setup.paddle.size);
+        Setup { court, paddle, ball: Rect::from_center(court / 2.0, setup.ball.size), ..setup }
+    }
+
+    /// Keeps the ball in play until it is `gap` from the target, away from the corners. Says whether it got there.
+    pub fn approach(&self, run: &mut Run, steering: Steering, seconds: f32) -> bool {
+        let setup = run.track().setup.clone();
+        let field = Rect::new(Vec2::ZERO, setup.court).grown(SINKING);
+        let is_a_good_place = |place: f32| {
+            self.at == Surface::LeftEdge
+                || (CORNER..setup.court.dot(self.at.along()) - CORNER).contains(&place)
         };
-        let offset = if first == self.at && first != Surface::Paddle { self.offset } else { 0.0 };
-        let back = first.normal()
-            * (gap
-                + closing.abs()
-                    * if first == Surface::Paddle {
-                        RUN_UP + 3.0 * self.detour / setup.paddle_speed
-                    } else {
-                        RUN_UP
-                    });
-        setup.ball = touching(setup, first, offset).moved(back);
-
-        if is_level {
-            // The court is made wide enough for the whole flight.
-            let distance = if closing > 0.0 { gap } else { setup.court.y + gap } + 2.0 * SINKING;
-            let seconds = (distance / closing.abs() + 2.0 * RUN_UP).min(LONGEST_APPROACH);
-            let (width, margin) = (serve.x.abs() * seconds, 250.0 + self.offset / 4.0);
-            setup.court.x = setup.court.x.max(width + 2.0 * margin).round();
-            setup.ball.pos.x = if serve.x > 0.0 { margin } else { setup.court.x - margin };
-        } else {
-            // It starts so far up or down that it arrives at the right height.
-            let crossing = if closing > 0.0 {
-                0.0
-            } else {
-                setup.court.x - setup.paddle.right() - 2.0 * setup.ball.size.x
-            };
-            let drift = serve.y * (back.length() + crossing) / closing.abs().max(1.0);
-            let arrival = touching(setup, self.at, self.offset).top();
-            let (top, height) =
-                (setup.wall_thickness, setup.court.y - 2.0 * setup.wall_thickness - setup.ball.size.y);
-            setup.ball.pos.y = (arrival - drift).clamp(top + NEAR, top + height - NEAR);
-            if first == Surface::Paddle && self.at == Surface::Right {
-                let meets_it_at = setup.ball.center().y + serve.y * back.length() / closing.abs().max(1.0);
-                setup.paddle.pos.y = (meets_it_at - setup.paddle.size.y / 2.0)
-                    .clamp(top, setup.court.y - top - setup.paddle.size.y);
-            }
-        }
-    }
-
-    /// Plays until the ball is `gap` from the target, or has been there.
-    pub fn approach(&self, run: &mut Run, steering: Steering) {
-        let deadline = run.now().time + LONGEST_APPROACH;
-        // On the way to a wall, a hit off the paddle's middle gives some games their only slant.
-        let offset = if self.at == Surface::Paddle { self.offset } else { 25.0 };
-        run.wait(Trace::GLANCE);
-        while !run.is_over() && run.now().time < deadline && run.trace.stillness() < 2.0 * LONGEST_REST {
-            let Some((ball, velocity)) = run.ball() else {
-                run.wait(Trace::GLANCE);
-                continue;
-            };
-            let left = self.at.gap(&run.trace.setup, &run.now()).unwrap_or_default() - self.gap;
+        let mut has_arrived = false;
+        run.wait(GLANCE);
+        run.play_until(seconds, |run| {
+            let Some((ball, velocity)) = run.ball() else { return run.rest() > LONGEST_REST + GLANCE };
+            let left = run.track().gap(self.at, run.track().last()).unwrap_or_default() - self.gap;
             let closing = velocity.dot(-self.at.normal());
-            let is_lost =
-                !Rect::new(Vec2::ZERO, run.trace.setup.court).grown(SINKING).contains(ball.center());
-            if left < 0.3 && (closing > 0.0 || left < -self.gap / 2.0) || is_lost {
-                return;
+            let is_there = left < 0.3 && left > -self.gap - closing * run.dt && closing > 0.0;
+            has_arrived = is_there && is_a_good_place(ball.center().dot(self.at.along()));
+            if has_arrived || !field.contains(ball.center()) || run.rest() > LONGEST_REST + GLANCE {
+                return true;
             }
-            let seconds = if closing > 1.0 { left / closing } else { f32::INFINITY };
-            let has_steered = run.arrival().is_some_and(|(y, until)| {
-                let spare = until.min(seconds) - 2.0 * Trace::GLANCE;
-                until < 3.0 && steering.nudge(run, y - offset, spare.min(1.0))
+            let seconds = if closing > 1.0 && left > 0.3 { left / closing } else { f32::INFINITY };
+            let has_steered = arrival(run).is_some_and(|(y, until)| {
+                let spare = (until.min(seconds) - 2.0 * GLANCE).min(1.0);
+                until < 3.0
+                    && steering.nudge(run, self.place_for_the_paddle(y, &setup, is_a_good_place(y)), spare)
             });
-            if has_steered {
-                continue;
+            // No frame takes the ball further than a paddle has to catch it.
+            let at_the_paddle = arrival(run).map_or(f32::INFINITY, |(_, until)| until);
+            match (seconds.min(at_the_paddle).min(0.4) * 0.8 / run.dt).floor() * run.dt {
+                _ if has_steered => {}
+                0.0 => run.pass(
+                    seconds.min(LONGEST_STEP / velocity.x.abs()).clamp(SHORTEST_DT, run.dt),
+                    Keys::NONE,
+                ),
+                whole_frames => run.wait(whole_frames),
             }
-            match (seconds * 0.8 / run.dt).floor() * run.dt {
-                0.0 => run.pass(seconds.clamp(SHORTEST_DT, run.dt), Keys::NONE),
-                whole_frames => run.wait(whole_frames.min(0.3)),
-            }
+            false
+        });
+        has_arrived
+    }
+
+    /// Where the paddle's middle should be, for a ball that will reach its line at `y`.
+    fn place_for_the_paddle(&self, y: f32, setup: &Setup, is_the_shot: bool) -> f32 {
+        /// On the way to a wall, a hit off the paddle's middle gives some games their only slant.
+        const OFF_THE_MIDDLE: f32 = 20.0;
+        match self.at {
+            Surface::Paddle if is_the_shot => y - self.offset,
+            Surface::LeftEdge => y + self.offset.copysign(setup.court.y / 2.0 - y),
+            _ => y - OFF_THE_MIDDLE,
         }
     }
 
-    /// Plays the contact, and on until it can be told what came of it.
-    fn follow_through(&self, run: &mut Run, serving_keys: &[Keys]) {
-        let velocity = run.ball().map_or(Vec2::ZERO, |(_, velocity)| velocity);
-        let longest_dt =
-            if self.at == Surface::Paddle { run.dt.min(LONGEST_STEP / velocity.x.abs()) } else { run.dt };
-        let longest_dt = longest_dt.max(SHORTEST_DT);
-        let gap = |run: &Run| self.at.gap(&run.trace.setup, &run.now());
-        if gap(run).is_some_and(|gap| gap > self.gap + NEAR) {
-            return;
-        }
+    /// Plays the contact, and on until it is certain what came of it.
+    pub fn follow_through(&self, run: &mut Run, way_in: &WayIn) {
+        let (usual_dt, ready) = (run.dt, run.track().last());
+        let speed = run.ball().map_or(0.0, |(_, velocity)| velocity.x.abs());
+        let longest_dt = if self.at == Surface::Paddle {
+            (LONGEST_STEP / speed).clamp(SHORTEST_DT, usual_dt)
+        } else {
+            usual_dt
+        };
         run.perform(&vec![run.frame(longest_dt, Keys::NONE); self.long_frames]);
         run.dt = self.dt.min(longest_dt);
 
-        let deadline = run.now().time + meeting::time_to_get_clear(velocity, self.at) + LONGEST_REST;
-        let (mut nearest, mut serving_keys) = (f32::INFINITY, serving_keys.iter());
-        while !run.is_over() && run.now().time < deadline {
-            let from = run.trace.last();
-            run.wait(Trace::GLANCE.max(NEAR / velocity.dot(self.at.normal()).abs().max(100.0)));
-            let gaps =
-                run.trace.sights[from..].iter().filter_map(|sight| self.at.gap(&run.trace.setup, sight));
-            nearest = gaps.fold(nearest, f32::min);
-            match gap(run) {
-                _ if run.now().is_blurred => {}
-                Some(gap) if gap < -SINKING || gap > nearest.max(0.0) + CLEAR => break,
-                // A sticky paddle waits for a key.
-                Some(_) if self.at == Surface::Paddle && run.trace.stillness() > LONGEST_REST / 2.0 => {
-                    serving_keys.next().into_iter().for_each(|&keys| run.perform(&run.tap(keys)));
-                }
-                _ => {}
+        let from = (run.track().start..ready).rfind(|&frame| run.track().seconds(frame, ready) > WINDOW);
+        let mut serves = way_in.serves(run).into_iter();
+        run.play_until(LONGEST_RUN_UP, |run| {
+            // A sticky paddle waits for a key.
+            if self.at == Surface::Paddle && run.rest() > LONGEST_REST / 4.0 {
+                serves.next().into_iter().for_each(|input| input.give(run));
             }
-        }
-        if self.at != Surface::Paddle && self.long_frames == 0 {
-            run.dt = longest_dt.min(0.016);
-            run.wait(WINDOW);
-        }
+            let events = events(run.track(), self.at, from.unwrap_or(run.track().start));
+            events.iter().any(|event| event.last >= ready && event.outcome != Outcome::Unclear)
+        });
+        run.dt = run.dt.max(longest_dt.min(0.016));
+        run.wait(if Surface::WALLS.contains(&self.at) { WINDOW } else { GLANCE });
+        run.dt = usual_dt;
     }
 }
 
-/// The ball as it touches a surface, `offset` along it.
-pub fn touching(setup: &Setup, surface: Surface, offset: f32) -> Rect {
-    let Setup { ball, paddle, court, wall_thickness, .. } = *setup;
-    let (normal, along) = (surface.normal(), surface.normal().perp().abs());
-    let center = match surface {
-        Surface::Paddle => paddle.center() + normal * (paddle.size + ball.size) / 2.0,
-        _ => court / 2.0 - normal * (court / 2.0 - wall_thickness - ball.size / 2.0),
-    };
-    Rect::from_center(center + along * offset, ball.size)
+/// Where the ball's middle will be when it reaches the paddle's face, and in how many seconds.
+fn arrival(run: &Run) -> Option<(f32, f32)> {
+    let (track, (ball, mut velocity)) = (run.track(), run.ball()?);
+    // If the paddle is off the court, the left edge stands in for it.
+    let seconds = track.gap(Surface::Paddle, track.last())?.min(ball.left()) / -velocity.x;
+    if velocity.x > -1.0 || seconds < 0.0 {
+        return None;
+    }
+    let top = track.setup.wall_thickness + ball.size.y.min(track.setup.ball.size.y) / 2.0;
+    let height = track.setup.court.y - 2.0 * top;
+    // Just after the top or the bottom wall, the mean velocity is a mixture of the way in and the way out.
+    let earlier =
+        (track.start..track.last()).rfind(|&frame| track.seconds(frame, track.last()) > 2.0 * GLANCE);
+    if let Some(before) = earlier.and_then(|frame| track.velocity_before(frame)) {
+        let wall = if before.y < 0.0 { Surface::Top } else { Surface::Bottom };
+        if track.gap(wall, track.last())? < before.y.abs() * 2.0 * GLANCE && velocity.y / before.y < 0.5 {
+            velocity.y = -before.y;
+        }
+    }
+    // Unfolded, the bounces between the top and bottom walls are one straight line.
+    let unfolded = (ball.center().y + velocity.y * seconds - top).rem_euclid(2.0 * height);
+    Some((top + height - (unfolded - height).abs(), seconds))
 }

@@ -7,8 +7,10 @@ use crate::student::{GameProcess, ProcessPool, Stop};
 use std::sync::Arc;
 use std::time::Duration;
 
-/// Each call adds this share of a run's first allowance of time, so that a long run is no harder than a short one.
-const CALLS_PER_TIMEOUT: u32 = 2000;
+/// The CPU time that a run may use: this much, and this much more for each call, of which a frame has four.
+/// The lab's own game needs a few thousandths of that.
+const BUDGET: Duration = Duration::from_secs(1);
+const BUDGET_FOR_EACH_CALL: Duration = Duration::from_micros(500);
 /// This many requests fit in a pipe on every system.
 const LARGEST_BATCH: usize = 160;
 
@@ -20,17 +22,19 @@ pub enum Subject {
 }
 
 pub enum Connection {
-    Student { process: Box<GameProcess>, pool: Arc<ProcessPool>, timeout: Duration },
+    Student(Box<GameProcess>, Arc<ProcessPool>),
     Trusted(Driver),
 }
 
 impl Subject {
-    /// Only a connection that `keeps_output` can tell what this one run printed.
+    /// A call that takes longer than `timeout` is a hang. Only a connection that `keeps_output` can tell what
+    /// this one run printed.
     pub fn connect(&self, timeout: Duration, keeps_output: bool) -> Result<Connection, Stop> {
         Ok(match self {
             Subject::Student(pool) => {
-                let process = if keeps_output { pool.take_unused(timeout) } else { pool.take(timeout) };
-                Connection::Student { process: Box::new(process?), pool: pool.clone(), timeout }
+                let mut process = if keeps_output { pool.take_unused(timeout) } else { pool.take(timeout) }?;
+                process.budget = BUDGET;
+                Connection::Student(Box::new(process), pool.clone())
             }
             Subject::Trusted(new) => Connection::Trusted(Driver::new(*new, Clock::simulated(Duration::ZERO))),
         })
@@ -41,9 +45,9 @@ impl Connection {
     /// Passes the reply to each request to `take`, until the game stops answering.
     pub fn exchange(&mut self, requests: &[Request], take: &mut dyn FnMut(Reply)) -> Result<(), Stop> {
         match self {
-            Connection::Student { process, timeout, .. } => {
+            Connection::Student(process, _) => {
                 for batch in requests.chunks(LARGEST_BATCH) {
-                    process.extend_timeout(*timeout * batch.len() as u32 / CALLS_PER_TIMEOUT);
+                    process.budget += BUDGET_FOR_EACH_CALL * batch.len() as u32;
                     process.exchange(batch, take)?;
                 }
             }
@@ -54,7 +58,7 @@ impl Connection {
 
     /// Ends a run in which the game answered every request.
     pub fn close(self) {
-        if let Connection::Student { process, pool, .. } = self {
+        if let Connection::Student(process, pool) = self {
             pool.give_back(*process);
         }
     }
@@ -62,7 +66,7 @@ impl Connection {
     /// Ends the run, and returns the end of what the game printed.
     pub fn printed(self) -> String {
         match self {
-            Connection::Student { process, .. } => process.finish(),
+            Connection::Student(process, _) => process.finish(),
             Connection::Trusted(_) => String::new(),
         }
     }

@@ -1,7 +1,8 @@
 //! The colour that a point of a picture would have on the screen, and so what a player can make out.
 
+use super::figure;
 use crate::engine::window::pixels::{self, Pixels};
-use crate::lab::{Canvas, Color, Rect, Shape};
+use crate::lab::{Canvas, Color, Declaration, Rect, Shape};
 use crate::student::submission::Data;
 use glam::{Vec2, Vec3};
 use std::collections::HashMap;
@@ -33,7 +34,38 @@ impl Painter {
         Self { data, ..Self::default() }
     }
 
-    /// Whether the two points can be told apart.
+    /// Whether the shapes of a declaration make a difference to the screen anywhere in its box.
+    pub fn shows(&mut self, picture: &Canvas, declared: &Declaration, court: Vec2) -> bool {
+        const POINTS_ACROSS: u8 = 15;
+        let shapes: Vec<Shape> = picture
+            .on_screen()
+            .enumerate()
+            .map(|(index, shape)| match shape {
+                // Which pixels a letter covers is not worked out, so text that is declared counts as a box.
+                Shape::Text { color, .. } if declared.shapes.contains(&index) => {
+                    Shape::Box { role: declared.role, rect: figure::bounds(&shape), color }
+                }
+                other => other,
+            })
+            .collect();
+        let others = shapes.iter().enumerate().filter(|(index, _)| !declared.shapes.contains(index));
+        let others = others.map(|(_, shape)| shape.clone()).collect();
+        let [with, without] = [shapes, others].map(|shapes| Canvas {
+            shapes,
+            background: picture.background,
+            ..Canvas::default()
+        });
+        let shares = || (0..POINTS_ACROSS).map(|step| (f32::from(step) + 0.5) / f32::from(POINTS_ACROSS));
+        let points = shares()
+            .flat_map(|x| shares().map(move |y| declared.rect.pos + declared.rect.size * Vec2::new(x, y)));
+        let camera = picture.camera_of(declared.shapes.start);
+        let mut on_screen = points
+            .map(|point| camera.point(point))
+            .filter(|&point| Rect::new(Vec2::ZERO, court).contains(point));
+        on_screen.any(|point| are_distinct(self.color_at(&with, point), self.color_at(&without, point)))
+    }
+
+    /// Whether two points of the screen can be told apart.
     pub fn differ(&mut self, picture: &Canvas, first: Vec2, second: Vec2) -> bool {
         are_distinct(self.color_at(picture, first), self.color_at(picture, second))
     }
@@ -58,8 +90,9 @@ impl Painter {
 
     fn color_at(&mut self, picture: &Canvas, point: Vec2) -> Vec3 {
         let mut seen = channels(picture.background);
-        for shape in &picture.shapes {
-            let paint = match shape {
+        for (index, shape) in picture.shapes.iter().enumerate() {
+            let moved = (!picture.cameras.is_empty()).then(|| picture.camera_of(index).shape(shape));
+            let paint = match moved.as_ref().unwrap_or(shape) {
                 Shape::Box { rect, color, .. } => rect.contains(point).then_some(*color),
                 Shape::Circle { center, radius, color } => {
                     (center.distance(point) <= *radius).then_some(*color)

@@ -1,6 +1,7 @@
-//! Reading a screen: which keys it names, and whether it asks for a serve or says that the game is over.
+//! Reading a screen. Words alone never decide a check: they say what to try, and break a tie.
 
-use crate::lab::{Canvas, Key, Shape};
+use super::figure;
+use crate::lab::{Canvas, Shape};
 use glam::Vec2;
 use std::collections::BTreeSet;
 
@@ -8,13 +9,11 @@ use std::collections::BTreeSet;
 pub type Words = BTreeSet<String>;
 
 const MOST_WORDS: usize = 200;
-const OF_SERVING: [&str; 3] = ["serve", "launch", "release"];
-const OF_QUITTING: [&str; 4] = ["quit", "exit", "close", "leave"];
-/// These ask for a key and say nothing else.
-const OF_ASKING: [&str; 18] = [
-    "press", "hit", "tap", "click", "space", "spacebar", "bar", "enter", "any", "key", "to", "the", "or",
-    "for", "next", "ball", "get", "ready",
+const OF_STARTING: [&str; 14] = [
+    "space", "enter", "start", "play", "begin", "serve", "launch", "go", "ready", "click", "hold", "type",
+    "choose", "select",
 ];
+const OF_AN_END: [&str; 5] = ["over", "gameover", "again", "retry", "restart"];
 
 pub fn of(picture: &Canvas) -> Words {
     let words = picture.shapes.iter().flat_map(|shape| match shape {
@@ -27,33 +26,18 @@ pub fn of(picture: &Canvas) -> Words {
     words.filter(|word| !word.is_empty()).take(MOST_WORDS).collect()
 }
 
-pub fn say_game_over(words: &Words) -> bool {
-    words.contains("gameover") || words.contains("game") && words.contains("over")
+/// Whether the words may ask the player to start something, as "Hold G to serve" does and "Score" does not.
+pub fn speak_of_starting(words: &Words) -> bool {
+    OF_STARTING.iter().any(|word| words.contains(*word))
 }
 
-pub fn offer_to_quit(words: &Words) -> bool {
-    OF_QUITTING.iter().any(|word| words.contains(*word))
+/// Whether the words may say that a whole game has ended, and not just one life.
+pub fn speak_of_an_end(words: &Words) -> bool {
+    OF_AN_END.iter().any(|word| words.contains(*word))
 }
 
-/// Whether these words, which were not there during play, do no more than ask for the next serve.
-pub fn only_ask_for_a_serve(words: &Words) -> bool {
-    OF_SERVING.iter().any(|word| words.contains(*word))
-        || words.iter().all(|word| OF_ASKING.contains(&word.as_str()))
-}
-
-/// The keys that the text on a screen names, such as G in "Press G to start".
-pub fn keys_named(picture: &Canvas) -> Vec<Key> {
-    let words = texts(picture).flat_map(|(text, _)| text.split(|letter: char| !letter.is_alphanumeric()));
-    let keys = words.filter_map(|word| Key::named(word).or_else(|| Key::named(&format!("Num{word}"))));
-    keys.filter(|key| ![Key::Escape, Key::Q].contains(key)).take(MOST_WORDS).collect()
-}
-
-/// Each line of text, and its middle.
-pub fn texts(picture: &Canvas) -> impl Iterator<Item = (&str, Vec2)> {
-    picture.shapes.iter().filter_map(|shape| match shape {
-        Shape::Text { text, pos, size, .. } => {
-            Some((text.as_str(), pos + Vec2::new(Canvas::text_width(text, *size), *size) / 2.0))
-        }
-        _ => None,
-    })
+/// The middle of each line of text on the screen, which is where a button would be.
+pub fn labels(picture: &Canvas) -> Vec<Vec2> {
+    let texts = picture.on_screen().filter(|shape| matches!(shape, Shape::Text { .. }));
+    texts.map(|text| figure::bounds(&text).center()).filter(|middle| middle.is_finite()).collect()
 }

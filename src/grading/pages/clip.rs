@@ -150,7 +150,7 @@ fn encode<'a>(
             json!(tenths(court.x)),
             json!(tenths(court.y)),
         ];
-        let shapes = picture.shapes.iter().take(bytes / BYTES_IN_A_SHAPE / 2).map(shape);
+        let shapes = picture.on_screen().take(bytes / BYTES_IN_A_SHAPE / 2).map(|drawn| shape(&drawn));
         let now: Vec<Vec<Value>> = std::iter::once(background).chain(shapes).collect();
         let mut frame = vec![json!((seconds * 1e3).round() as u32), json!(now.len())];
         for (place, shape) in now.iter().enumerate() {
@@ -174,7 +174,9 @@ fn shape(shape: &Shape) -> Vec<Value> {
         Shape::Box { rect, color, .. } => (rect.pos, "box", *color, &[rect.size.x, rect.size.y], None),
         Shape::Circle { center, radius, color } => (*center, "circle", *color, &[*radius], None),
         Shape::Line { from, to, width, color } => (*from, "line", *color, &[to.x, to.y, *width], None),
-        Shape::Text { text, pos, size, color } => (*pos, "text", *color, &[*size], Some(text)),
+        Shape::Text { text, pos, size, angle, color } => {
+            (*pos, "text", *color, &[*size, angle.to_degrees()], Some(text))
+        }
         Shape::Image { name, rect, angle, color } => {
             (rect.pos, "image", *color, &[rect.size.x, rect.size.y, angle.to_degrees()], Some(name))
         }

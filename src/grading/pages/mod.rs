@@ -40,7 +40,7 @@ pub fn findings(report: &Report, source: Option<&Source>, clips: &Clips) -> Resu
     let files = source
         .iter()
         .flat_map(|source| source.files.iter().map(|(name, text)| (source.shown_name(name), lines(text))));
-    let report = Some(report).filter(|report| report.score.is_some());
+    let report = Some(report).filter(|report| report.at_least.is_some());
     Ok(Findings { report, clips, files: files.collect() }.render()?)
 }
 

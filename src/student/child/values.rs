@@ -2,7 +2,9 @@
 
 use super::bytes::{Reader, Writer};
 use super::wire::Message;
-use crate::lab::{Audio, Canvas, Key, Keys, Role, Setup, Shape, Sound};
+use crate::lab::{Audio, Camera, Canvas, Declaration, Key, Keys, Role, Setup, Shape, Sound, Start};
+
+const ROLES: [Role; 4] = [Role::Wall, Role::Paddle, Role::Ball, Role::Decoration];
 
 impl Message for Setup {
     fn write(&self, out: &mut Writer) {
@@ -53,13 +55,68 @@ impl Message for Canvas {
         for shape in &self.shapes {
             shape.write(out);
         }
+        out.count(self.cameras.len());
+        for (first, camera) in &self.cameras {
+            out.count(*first);
+            out.vec2(camera.offset);
+            out.float(camera.zoom);
+            out.float(camera.angle);
+        }
+        out.count(self.declarations.len());
+        for Declaration { role, rect, shapes } in &self.declarations {
+            out.byte(*role as u8);
+            out.rect(*rect);
+            out.count(shapes.start);
+            out.count(shapes.end);
+        }
+        out.count(self.start.iter().len());
+        self.start.iter().for_each(|start| start.write(out));
         self.audio.write(out);
     }
 
     fn read(input: &mut Reader) -> Option<Self> {
         let background = input.color()?;
         let shapes = input.list(Shape::read)?;
-        Some(Canvas { background, shapes, audio: Audio::read(input)? })
+        let cameras = input.list(|input| {
+            Some((
+                input.count()?,
+                Camera { offset: input.vec2()?, zoom: input.float()?, angle: input.float()? },
+            ))
+        })?;
+        let declarations = input.list(|input| {
+            Some(Declaration {
+                role: input.one_of(&ROLES)?,
+                rect: input.rect()?,
+                shapes: input.count()?..input.count()?,
+            })
+        })?;
+        let start = input.list(Start::read)?.pop();
+        Some(Canvas { background, shapes, cameras, declarations, start, audio: Audio::read(input)? })
+    }
+}
+
+impl Message for Start {
+    fn write(&self, out: &mut Writer) {
+        match *self {
+            Start::Press(key) => {
+                out.byte(b'P');
+                out.byte(key as u8);
+            }
+            Start::Click(point) => {
+                out.byte(b'C');
+                out.vec2(point);
+            }
+            Start::Wait => out.byte(b'W'),
+        }
+    }
+
+    fn read(input: &mut Reader) -> Option<Self> {
+        Some(match input.byte()? {
+            b'P' => Start::Press(input.one_of(Key::ALL)?),
+            b'C' => Start::Click(input.vec2()?),
+            b'W' => Start::Wait,
+            _ => return None,
+        })
     }
 }
 
@@ -97,11 +154,12 @@ impl Message for Shape {
                 out.rect(*rect);
                 out.color(*color);
             }
-            Shape::Text { text, pos, size, color } => {
+            Shape::Text { text, pos, size, angle, color } => {
                 out.byte(b'T');
                 out.text(text);
                 out.vec2(*pos);
                 out.float(*size);
+                out.float(*angle);
                 out.color(*color);
             }
             Shape::Circle { center, radius, color } => {
@@ -128,13 +186,13 @@ impl Message for Shape {
     }
 
     fn read(input: &mut Reader) -> Option<Self> {
-        const ROLES: [Role; 4] = [Role::Wall, Role::Paddle, Role::Ball, Role::Decoration];
         Some(match input.byte()? {
             b'B' => Shape::Box { role: input.one_of(&ROLES)?, rect: input.rect()?, color: input.color()? },
             b'T' => Shape::Text {
                 text: input.text()?,
                 pos: input.vec2()?,
                 size: input.float()?,
+                angle: input.float()?,
                 color: input.color()?,
             },
             b'C' => Shape::Circle { center: input.vec2()?, radius: input.float()?, color: input.color()? },

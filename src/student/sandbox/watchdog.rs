@@ -17,6 +17,7 @@ const MOST_TICKS: u32 = 6000;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
+    /// This and `asleep` count from the child's latest progress.
     pub cpu: Duration,
     pub asleep: Duration,
     pub memory: u64,
@@ -40,6 +41,8 @@ pub struct Watchdog {
     first: Option<(u64, u64)>,
     latest_cpu: u64,
     asleep: Duration,
+    /// The CPU time, and the time asleep, that had been used at the child's latest progress.
+    at_progress: (Duration, Duration),
 }
 
 impl Watchdog {
@@ -54,12 +57,20 @@ impl Watchdog {
             first: None,
             latest_cpu: 0,
             asleep: Duration::ZERO,
+            at_progress: Default::default(),
         }
     }
 
-    pub fn extend(&mut self, cpu: Duration) {
-        self.limits.cpu += cpu;
-        self.asleep = Duration::ZERO;
+    /// Notes that the child has got somewhere, so it is not hung. Returns all the time that it has used.
+    pub fn progress(&mut self) -> Duration {
+        (self.at_progress, self.ticks) = ((self.cpu_used(), self.asleep), 0);
+        self.cpu_used() + self.asleep
+    }
+
+    fn cpu_used(&self) -> Duration {
+        Duration::from_millis(
+            self.first.map_or(0, |(first_cpu, _)| self.latest_cpu.saturating_sub(first_cpu)),
+        )
     }
 
     pub fn look(&mut self) -> Result<Option<Overrun>> {
@@ -87,7 +98,7 @@ impl Watchdog {
         }
 
         let (cpu, memory) = (process.accumulated_cpu_time(), process.memory());
-        let (first_cpu, first_memory) = *self.first.get_or_insert((cpu, memory));
+        let (_, first_memory) = *self.first.get_or_insert((cpu, memory));
         let queued = if cfg!(target_os = "linux") {
             matches!(process.status(), ProcessStatus::Run | ProcessStatus::UninterruptibleDiskSleep)
         } else {
@@ -99,8 +110,9 @@ impl Watchdog {
         if std::mem::replace(&mut self.latest_cpu, cpu) == cpu && !queued {
             self.asleep += TICK;
         }
-        let used = Duration::from_millis(cpu.saturating_sub(first_cpu));
-        let out_of_time = used > self.limits.cpu || self.asleep > self.limits.asleep;
+        let (cpu_before, asleep_before) = self.at_progress;
+        let out_of_time = self.cpu_used().saturating_sub(cpu_before) > self.limits.cpu
+            || self.asleep - asleep_before > self.limits.asleep;
         // A loop that keeps allocating may run out of time first. Memory is still the better clue.
         let growing = memory > first_memory + self.limits.memory / 16;
         Ok(match (memory > self.limits.memory, out_of_time) {

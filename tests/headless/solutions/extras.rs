@@ -46,24 +46,24 @@ fn redraw(canvas: &mut Canvas, wanted: Role, how: impl Fn(&mut Canvas, Rect, Col
     }
 }";
 
-/// A few extras that can go together.
+/// Up to `most` extras that can go together. Each has a rank of its own for each seed, so a new extra changes only
+/// the combinations that it gets into.
 pub fn combination(seed: u64, most: usize) -> Vec<&'static Extra> {
-    let mut random = Random::new(seed);
-    let mut chosen: Vec<usize> = Vec::new();
-    for _ in 0..most {
-        let index = random.next_u64() as usize % EXTRAS.len();
-        let clash = |a: &Extra, b: &Extra| {
-            a.kind == b.kind || a.clashes.contains(&b.kind) || a.clashes.contains(&b.name)
-        };
-        if !chosen
-            .iter()
-            .any(|&other| clash(&EXTRAS[index], &EXTRAS[other]) || clash(&EXTRAS[other], &EXTRAS[index]))
-        {
-            chosen.push(index);
+    let rank = |extra: &Extra| {
+        Random::new(seed << 32 | u64::from(crc32fast::hash(extra.name.as_bytes()))).next_u64()
+    };
+    let mut ranked: Vec<(usize, &Extra)> = EXTRAS.iter().enumerate().collect();
+    ranked.sort_by_key(|(_, extra)| rank(extra));
+    let clash =
+        |a: &Extra, b: &Extra| a.kind == b.kind || a.clashes.contains(&b.kind) || a.clashes.contains(&b.name);
+    let mut chosen: Vec<(usize, &Extra)> = Vec::new();
+    for (index, extra) in ranked.into_iter().take(most) {
+        if !chosen.iter().any(|(_, other)| clash(extra, other) || clash(other, extra)) {
+            chosen.push((index, extra));
         }
     }
-    chosen.sort();
-    chosen.into_iter().map(|index| &EXTRAS[index]).collect()
+    chosen.sort_by_key(|(index, _)| *index);
+    chosen.into_iter().map(|(_, extra)| extra).collect()
 }
 
 pub fn names(extras: &[&Extra]) -> String {

@@ -1,6 +1,7 @@
 //! Games for the checklist to judge. `steps/step8.rs` is the reference solution, and nearly all the
 //! others are small edits of it.
 
+pub mod awkward;
 pub mod correct;
 pub mod extras;
 pub mod faulty;
@@ -64,4 +65,16 @@ pub fn check_under(game: &str, rubric: &Rubric) -> Report {
 pub fn complaints(report: &Report) -> String {
     let wanting = report.checks.iter().filter(|result| !result.passed() && result.id != "readme");
     wanting.map(|result| format!("  {} {}: {}\n", result.status.word(), result.id, result.message)).collect()
+}
+
+/// The checks that did not pass, but for the README, as `statuses.txt` has them: "loss=failed no-overlap=blocked".
+pub fn statuses(report: &Report) -> String {
+    let wanting = report.checks.iter().filter(|result| !result.passed() && result.id != "readme");
+    wanting.map(|result| format!("{}={}", result.id, result.status.word())).collect::<Vec<_>>().join(" ")
+}
+
+/// The stored statuses of a game. One that passes everything has no line.
+pub fn stored(name: &str) -> &'static str {
+    let mut lines = include_str!("statuses.txt").lines().flat_map(|line| line.split_once(": "));
+    lines.find(|(game, _)| *game == name).map_or("", |(_, statuses)| statuses)
 }

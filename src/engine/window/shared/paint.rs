@@ -37,8 +37,10 @@ impl<'a> Layer<'a> {
 
     /// Each text, and its height in the screen's pixels.
     fn texts(self) -> impl Iterator<Item = (&'a str, f32)> + Clone {
-        self.canvas.shapes.iter().filter_map(move |shape| match shape {
-            Shape::Text { text, size, .. } => Some((text.as_str(), size * self.scale * self.density)),
+        self.canvas.shapes.iter().enumerate().filter_map(move |(index, shape)| match shape {
+            Shape::Text { text, size, .. } => {
+                Some((text.as_str(), size * self.canvas.camera_of(index).zoom * self.scale * self.density))
+            }
             _ => None,
         })
     }
@@ -78,7 +80,7 @@ impl Painter {
     }
 
     pub fn paint_shapes(&self, target: &mut impl RaylibDraw, layer: Layer) {
-        for shape in &layer.canvas.shapes {
+        for shape in layer.canvas.on_screen() {
             match shape.placed(layer.area.pos, layer.scale) {
                 Shape::Box { rect, color, .. } => {
                     target.draw_rectangle_v(rect.pos, rect.size, for_raylib(color))
@@ -94,19 +96,19 @@ impl Painter {
                 Shape::Image { name, rect, angle, color } => {
                     self.image(target, &name, rect, angle, for_raylib(color))
                 }
-                Shape::Text { text, pos, size, color } => {
+                Shape::Text { text, pos, size, angle, color } => {
                     let Some((font, height)) = self.fonts.get(size * layer.density) else { continue };
+                    let (height, color) = (height / layer.density, for_raylib(color));
                     // Placing each letter ourselves makes `Canvas::text_width` true by construction.
-                    let advance = Vec2::X * Canvas::text_width("x", size);
+                    let advance = Vec2::from_angle(angle) * Canvas::text_width("x", size);
                     for (column, letter) in text.chars().enumerate().filter(|(_, letter)| *letter > ' ') {
                         let pos = ((pos + advance * column as f32) * layer.density).round() / layer.density;
-                        target.draw_text_codepoint(
-                            font,
-                            letter as i32,
-                            pos,
-                            height / layer.density,
-                            for_raylib(color),
-                        );
+                        if angle == 0.0 {
+                            target.draw_text_codepoint(font, letter as i32, pos, height, color);
+                        } else {
+                            let (letter, degrees) = (letter.to_string(), angle.to_degrees());
+                            target.draw_text_pro(font, &letter, pos, Vec2::ZERO, degrees, height, 0.0, color);
+                        }
                     }
                 }
             }

@@ -1,9 +1,10 @@
-//! Following the ball or the paddle from picture to picture, among trails, shadows and sparks.
+//! Tracking the ball or the paddle from picture to picture, among trails, shadows and sparks.
 //!
 //! Every figure that could be it gets a cost for each way in which it is unlike it. The cheapest wins.
 
 use super::figure::{self, Figure, Kind};
 use super::paint::contrast;
+use super::sight::Known;
 use crate::lab::{Rect, Role, Setup};
 use glam::Vec2;
 
@@ -40,14 +41,14 @@ const MOST_ASTRAY: f32 = 6.0;
 const SPRITE_MARGIN: f32 = 2.0;
 /// Two sizes are alike if they differ by less than this many doublings.
 const ALIKE: f32 = 1.0;
-/// Pixels a second that anything may move at without having leapt.
+/// Pixels a second that anything may move at without having jumped.
 const USUAL_TOP_SPEED: f32 = 900.0;
 /// A game with a fixed step may move by a step's worth of seconds, however short the frame.
-pub const FIXED_STEP: f32 = 1.0 / 50.0;
+const FIXED_STEP: f32 = 1.0 / 50.0;
 /// How many of the cheapest figures are compared with one another.
 const FINALISTS: usize = 48;
 
-pub struct Follower {
+pub struct Tracker {
     role: Role,
     /// Where and how large `Setup` has it.
     start: Rect,
@@ -58,26 +59,43 @@ pub struct Follower {
     turn: usize,
     place: Vec2,
     pub velocity: Vec2,
+    /// Whether a figure that looks the same is so near that the two could be mixed up.
+    pub has_a_twin_near: bool,
     /// What could have been it in the last picture.
     earlier: Vec<Figure>,
 }
 
-impl Follower {
+impl Tracker {
     pub fn new(role: Role, setup: &Setup) -> Self {
         let (start, velocity) =
             if role == Role::Ball { (setup.ball, setup.ball_velocity) } else { (setup.paddle, Vec2::ZERO) };
         let court = Rect::new(Vec2::ZERO, setup.court).grown(100.0);
-        Self { role, start, court, look: None, turn: 0, place: start.center(), velocity, earlier: Vec::new() }
+        Self {
+            role,
+            start,
+            court,
+            look: None,
+            turn: 0,
+            place: start.center(),
+            velocity,
+            has_a_twin_near: false,
+            earlier: Vec::new(),
+        }
     }
 
-    pub fn is_known(&self) -> bool {
+    pub fn has_moved(&self) -> bool {
         self.look.is_some()
     }
 
-    pub fn find(&mut self, figures: &[Figure], dt: f32) -> Option<Rect> {
-        let mut candidates: Vec<Figure> =
-            figures.iter().copied().filter(|figure| self.could_be(figure)).collect();
-        candidates.extend(figure::groups(figures, self.start.size));
+    pub fn find(&mut self, figures: &[Figure], dt: f32) -> Option<Figure> {
+        let is_declared = |figure: &Figure| figure.known_as(self.role) == Known::Declared;
+        let mut candidates: Vec<Figure> = figures.iter().copied().filter(is_declared).collect();
+        if candidates.is_empty() && !self.look.as_ref().is_some_and(is_declared) {
+            candidates.extend(figures.iter().filter(|figure| self.could_be(figure)));
+            candidates.extend(figure::groups(figures, self.start.size));
+        } else if self.look.is_some_and(|look| !is_declared(&look)) {
+            self.look = None;
+        }
         let costs =
             candidates.iter().enumerate().filter_map(|(index, figure)| Some((self.cost(figure, dt)?, index)));
         let mut finalists: Vec<(f32, usize)> = costs.collect();
@@ -94,7 +112,7 @@ impl Follower {
                     && over.rect.overlaps(&figure.rect)
             };
             let underneath = if finalists.iter().any(covers) { UNDERNEATH } else { 0.0 };
-            let is_out_of_turn = self.is_known() && turn(&candidates, index) != self.turn;
+            let is_out_of_turn = self.has_moved() && turn(&candidates, index) != self.turn;
             let out_of_turn = if is_out_of_turn { OUT_OF_TURN } else { 0.0 };
             Some((cost + underneath + out_of_turn + self.cost_of_its_past(&figure, dt)?, index))
         };
@@ -102,7 +120,15 @@ impl Follower {
         let found = cheapest.map(|(_, index)| {
             self.remember(candidates[index], dt);
             self.turn = turn(&candidates, index);
-            candidates[index].rect
+            candidates[index]
+        });
+        self.has_a_twin_near = found.is_some_and(|found| {
+            let is_near = |other: &Figure| {
+                other.rect != found.rect && self.is_within_reach(other, found.rect.center(), dt)
+            };
+            candidates
+                .iter()
+                .any(|other| other.looks_like(&found) && is_near(other) && !self.is_unmoved(other))
         });
         self.earlier = candidates;
         found
@@ -121,7 +147,8 @@ impl Follower {
     }
 
     fn could_be(&self, figure: &Figure) -> bool {
-        figure.has_role(self.role) || self.has_about_its_size(figure.rect)
+        let is_declared = matches!(figure.kind, Kind::Declared(_));
+        !is_declared && (figure.has_role(self.role) || self.has_about_its_size(figure.rect))
     }
 
     pub fn has_about_its_size(&self, rect: Rect) -> bool {
@@ -205,6 +232,7 @@ impl Follower {
 
     /// The cost of how the figure compares with the last picture.
     fn cost_of_its_past(&self, figure: &Figure, dt: f32) -> Option<f32> {
+        let is_the_same = |earlier: &Figure| earlier.rect == figure.rect && earlier.looks_like(figure);
         match self.look {
             None if self.role == Role::Ball
                 && self.is_lively(figure, dt)
@@ -219,7 +247,9 @@ impl Follower {
             // While it is hidden, it does not become a part of the scenery.
             Some(look) if look.kind != figure.kind && figure.rect.center() != self.place => None,
             Some(_) if !self.is_within_reach(figure, self.place, dt) => None,
-            Some(_) if figure.rect.center() != self.place && self.earlier.contains(figure) => Some(BYSTANDER),
+            Some(_) if figure.rect.center() != self.place && self.earlier.iter().any(is_the_same) => {
+                Some(BYSTANDER)
+            }
             _ => Some(UNMOVED),
         }
     }

@@ -1,24 +1,12 @@
-//! The two notes that are about the files and not about play.
+//! The note on the README.
 
-use crate::checklist::play::Player;
-use crate::checklist::{Failure, Subject, Verdict};
+use crate::checklist::verdict::{Failure, Verdict};
 use crate::student::submission::Source;
-use crate::support::text;
 use regex_lite::Regex;
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 const FIELDS: [&str; 4] = ["name", "email", "section", "platform"];
-
-pub fn warnings(player: &mut Player) -> Verdict {
-    let Subject::Student(spares) = &player.subject else { return Ok(()) };
-    let program = &spares.program;
-    let Some(first) = program.warnings.first() else { return Ok(()) };
-    let opening: Vec<&str> = first.lines().take(2).map(str::trim).collect();
-    let saw =
-        format!("{}, starting with {}", text::count(program.warnings.len(), "warning"), opening.join(" "));
-    Err(Failure::new("Built the game.", "No warnings.", saw).into())
-}
 
 pub fn readme(source: &Source) -> Verdict {
     let saw = match &source.readme {

@@ -1,0 +1,155 @@
+//! The ball against the walls.
+
+use super::tally::{self, Evidence, Seen};
+use crate::checklist::events::find::{NEAR, Outcome, WINDOW};
+use crate::checklist::events::surface::Surface;
+use crate::checklist::play::shot::{Court, Shot};
+use crate::checklist::play::tester::Tester;
+use crate::checklist::verdict::Verdict;
+use crate::support::text::pair;
+use glam::Vec2;
+
+/// The shares of its speed that a ball may keep after a bounce. Speeding up is a common extra.
+const SLOWEST_BOUNCE: f32 = 0.8;
+const FASTEST_BOUNCE: f32 = 1.65;
+
+/// The second has short frames, and a court with other sizes.
+pub fn shots_at(wall: Surface) -> [Shot; 2] {
+    [
+        Shot::at_wall(wall, 240.0),
+        Shot { court: Court::Other, gap: 21.0, dt: 0.004, ..Shot::at_wall(wall, -150.0) },
+    ]
+}
+
+pub fn wall_bounce(tester: &mut Tester) -> Verdict {
+    // One wall that cannot be judged must not hide the failure of another.
+    let verdicts = Surface::WALLS.map(|wall| {
+        let evidence = bounces_off(tester, wall)?;
+        tally::require(tester, evidence, format!("The ball could not be got to the {}.", wall.name()))
+            .map(|()| evidence)
+    });
+    let evidence = tally::all(verdicts)?;
+    tally::judge_rallies(tester, &Surface::WALLS, |seen| match seen.event.outcome {
+        Outcome::Through => went_through(seen),
+        Outcome::Ended if seen.event.gap < NEAR => tally::ended(seen, Evidence::Missing),
+        _ => Ok(Evidence::Missing),
+    })?;
+    if evidence.contains(&Evidence::For) {
+        Ok(())
+    } else {
+        tally::without_evidence(tester, "The ball was not seen to bounce off any wall.")
+    }
+}
+
+pub fn bounces_off(tester: &mut Tester, wall: Surface) -> Verdict<Evidence> {
+    // A ball that does not keep its pace has paid for that, so only its directions are judged.
+    let keeps_its_pace = tester.habits.keeps_its_pace() && tester.player.velocity_scale == 1.0;
+    let acceleration = tester.habits.flights[0].measured.map_or(Vec2::ZERO, |pace| pace.acceleration.abs());
+    let drift = acceleration * 2.0 * WINDOW;
+    tally::judge(tester, shots_at(wall), |seen| {
+        let (event, name) = (seen.event, wall.name());
+        let has_an_opponent = seen.trace.track.sights[event.contact].opponent.is_some();
+        let is_guarded = wall == Surface::Right && event.crowded && has_an_opponent;
+        match event.outcome {
+            Outcome::Turn if event.gap < NEAR => leaves_the_right_way(seen, keeps_its_pace, drift),
+            Outcome::Turn if is_guarded => Ok(Evidence::Excused),
+            // Under gravity a ball turns by itself, and gently.
+            Outcome::Turn
+                if event.before.is_none_or(|before| {
+                    before.velocity.dot(wall.normal()).abs() < drift.dot(wall.normal().abs())
+                }) =>
+            {
+                Ok(Evidence::Missing)
+            }
+            Outcome::Turn => {
+                let saw = format!("It turned back {:.0} px from the wall.", event.gap);
+                let hint =
+                    "Which edge of the ball do you compare with the wall, and where is that wall in Setup?";
+                seen.against(seen.failure(
+                    format!("The ball bounces where it touches the {name}."),
+                    saw,
+                    hint,
+                ))
+            }
+            // It was turned, and has `never-stuck` to answer to.
+            Outcome::Stuck => Ok(Evidence::For),
+            Outcome::Through => went_through(seen),
+            Outcome::Slide => slid(seen),
+            Outcome::Jump => seen.jumped(),
+            Outcome::Out => Ok(Evidence::Excused),
+            // Play that stops at a wall is for `loss` to judge.
+            Outcome::Ended | Outcome::Rest | Outcome::Serve if event.gap < NEAR => {
+                tally::ended(seen, Evidence::Excused)
+            }
+            _ => Ok(Evidence::Missing),
+        }
+        .map(|evidence| if is_guarded { evidence.max(Evidence::Excused) } else { evidence })
+    })
+}
+
+fn went_through(seen: Seen) -> Verdict<Evidence> {
+    let hint = "Is there a test for this wall, does it use Setup's sizes, and does it reverse the part of the velocity that points into it?";
+    Err(seen
+        .failure(
+            format!("The ball bounces off the {}.", seen.event.surface.name()),
+            "It went into the wall and beyond.",
+            hint,
+        )
+        .into())
+}
+
+fn slid(seen: Seen) -> Verdict<Evidence> {
+    let (saw, hint) = if seen.event.gap < -seen.trace.track.setup.ball.size.min_element() / 2.0 {
+        (
+            "It slid along inside the wall.",
+            "Where do you put the ball back? `pos` is its top left corner, so against the bottom or right wall its own size counts.",
+        )
+    } else {
+        (
+            "It slid along the wall.",
+            "The ball is put back against the wall, but still heads into it. Does it move by the velocity that you \
+             reverse, and not by `setup.ball_velocity`? Do you reverse the part that points into this wall?",
+        )
+    };
+    seen.against(seen.failure(format!("The ball bounces off the {}.", seen.event.surface.name()), saw, hint))
+}
+
+/// The ball may speed up on a bounce, and its velocity may `drift` as it does in flight. Nothing else may change.
+fn leaves_the_right_way(seen: Seen, keeps_its_pace: bool, drift: Vec2) -> Verdict<Evidence> {
+    let Some((before, after)) = seen.event.before.zip(seen.event.after) else { return Ok(Evidence::Missing) };
+    let expected = before.velocity.reflect(seen.event.surface.normal());
+    let (forwards, speed, noise) =
+        (after.velocity * expected.signum(), expected.abs(), before.noise + after.noise + drift);
+    let (least, most) = match keeps_its_pace {
+        true => (speed * SLOWEST_BOUNCE - noise, speed * FASTEST_BOUNCE + noise),
+        false => (-noise, Vec2::INFINITY),
+    };
+    if forwards.cmpge(least).all() && forwards.cmple(most).all() {
+        // A ball that is measured this roughly could have gone either way along the wall.
+        let along = seen.event.surface.along();
+        return Ok(
+            if keeps_its_pace
+                && least.dot(along) < -speed.dot(along)
+                && speed.dot(along) > noise.dot(along) / 4.0
+            {
+                Evidence::Excused
+            } else {
+                Evidence::For
+            },
+        );
+    } else if !before.is_in_the_open || !after.is_in_the_open {
+        return Ok(Evidence::Doubtful);
+    }
+    let hint = if forwards.min_element() < 0.0 {
+        "It went back the way it came. A wall reverses only the part of the velocity that points into it."
+    } else {
+        "It left at another speed. A bounce changes the sign of one component, and not its size."
+    };
+    let expected = format!(
+        "It comes at {}, and leaves the {} at {}.",
+        pair(before.velocity),
+        seen.event.surface.name(),
+        pair(expected)
+    );
+    seen.against(seen.failure(expected, format!("It left at {}.", pair(after.velocity)), hint))
+}

@@ -1,0 +1,105 @@
+//! What a check works with: the game, what is known of its habits, and the shots and rallies played so far.
+
+use super::film::Film;
+use super::habits::Habits;
+use super::losing;
+use super::opening::Reached;
+use super::player::{Played, Player};
+use super::run::Run;
+use super::shot::{LONGEST_APPROACH, Landing, Shot};
+use super::trace::Trace;
+use super::way_in::WayIn;
+use crate::checklist::events::surface::Surface;
+use crate::lab::{Random, Setup};
+use glam::Vec2;
+use std::sync::Arc;
+
+pub struct Tester {
+    pub player: Player,
+    pub habits: Habits,
+    /// Several checks judge the same shots and rallies, each for its own kind of fault.
+    landings: Vec<((Shot, usize), Landing)>,
+    rallies: Vec<Arc<Trace>>,
+}
+
+impl Tester {
+    pub fn new(mut player: Player) -> Played<Self> {
+        Ok(Self { habits: Habits::learn(&mut player)?, player, landings: Vec::new(), rallies: Vec::new() })
+    }
+
+    pub fn shoot(&mut self, shot: Shot, attempt: usize) -> Played<Landing> {
+        if let Some((_, landing)) = self.landings.iter().find(|(taken, _)| *taken == (shot, attempt)) {
+            self.player.latest = Some(landing.trace.clone());
+            return Ok(landing.clone());
+        }
+        let landing = shot.take(attempt, &mut self.player, &self.habits)?;
+        self.landings.push(((shot, attempt), landing.clone()));
+        Ok(landing)
+    }
+
+    /// Two seeded rallies with uneven dt, for the faults that take more than one hit to show.
+    pub fn rallies(&mut self) -> Played<Vec<Arc<Trace>>> {
+        let courts = [(Setup::default(), 330.0, 2), (self.habits.second_court(), -410.0, 3)];
+        for (seed, (mut setup, slant, hits)) in (1..).zip(courts).skip(self.rallies.len()) {
+            if self.habits.takes_the_serve {
+                setup.ball_velocity = Vec2::new(-400.0, slant);
+            }
+            let story = format!(
+                "Kept the ball in play on a court of {} x {}, with an uneven dt of up to {}.",
+                setup.court.x, setup.court.y, self.player.rules.max_dt
+            );
+            let way_in = self.player.way_in.clone();
+            let (trace, ()) = self.player.play(&story, &setup, |run| {
+                run.unevenness = Some(Random::new(seed));
+                keep_up(run, &self.habits, &way_in, hits, Random::new(seed));
+            })?;
+            self.rallies.push(trace);
+        }
+        Ok(self.rallies.clone())
+    }
+
+    /// The game as a person would show it off, on the lab's own court: its opening, a rally and the loss.
+    pub fn showing(&mut self) -> Option<Film> {
+        const HITS: usize = 2;
+        const DT: f32 = 0.033;
+        /// A longer game is filmed at a lower rate.
+        const MOST_PICTURES: usize = 1200;
+        let (habits, way_in) = (&self.habits, self.player.way_in.clone());
+        let played = self.player.play("Played a game.", &Setup::default(), |run| {
+            run.dt = run.dt.min(DT);
+            if habits.reached == Reached::Flight {
+                keep_up(run, habits, &way_in, HITS, Random::new(1));
+                losing::lose(run, habits, &way_in);
+            } else {
+                // There may still be a paddle to show.
+                habits.steering.ways().into_iter().for_each(|(_, keys)| run.pass(0.6, keys));
+            }
+            run.wait(0.6);
+        });
+        let (trace, ()) = played.ok()?;
+        let (last, stride) = (trace.track.last(), trace.track.sights.len().div_ceil(MOST_PICTURES).max(1));
+        let film = self.player.film(&trace, last, stride)?;
+        // A crowded picture fills the film before its end, and then the opening has gone.
+        let sparser =
+            2 * stride * (film.first_frame + film.snapshots.len()).div_ceil(film.snapshots.len().max(1));
+        if film.first_frame > 0 { self.player.film(&trace, last, sparser) } else { Some(film) }
+    }
+}
+
+/// Keeps the ball in play for some hits, aiming each at another part of the paddle.
+fn keep_up(run: &mut Run, habits: &Habits, way_in: &WayIn, hits: usize, mut random: Random) {
+    for _ in 0..hits {
+        // A steep ball goes a long way up or down while it crosses the paddle, so it is met nearer to the middle.
+        let slope = run.ball().map_or(0.0, |(_, velocity)| (velocity.y / velocity.x).abs());
+        let offset = random.between(-0.3, 0.3) * run.track().setup.paddle.size.y / slope.max(1.0).powi(2);
+        // In a longer frame, a game with a fixed step could take two at once.
+        let hit = Shot { offset, dt: run.track().step, ..Shot::AT_PADDLE };
+        if !hit.approach(run, habits.steering, LONGEST_APPROACH) {
+            return;
+        }
+        hit.follow_through(run, way_in);
+        if run.track().gap(Surface::Paddle, run.track().last()).is_none_or(|gap| gap < 0.0) {
+            return;
+        }
+    }
+}

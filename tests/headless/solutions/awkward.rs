@@ -1,0 +1,98 @@
+//! Games that are hard to see or to play, as edits of the reference solution.
+
+use super::*;
+
+pub const DRAW_BALL: &str = "canvas.ball(self.ball, Color::WHITE);";
+pub const DRAW_PADDLE: &str = "canvas.paddle(self.paddle, Color::WHITE);";
+pub const DRAW_WALL: &str = "canvas.wall(wall, Color::WHITE);";
+pub const LOSE: &str = "if self.ball.right() < 0.0 { self.running = false; }";
+
+/// The reference solution with edits, which may use all of `lab`, the time so far and a spare number.
+pub fn game(edits: Edits) -> String {
+    let fields = [
+        ("use std::time::Duration;", "use std::time::Duration; #[allow(unused)] use crate::lab::*;"),
+        ("    running: bool,", "running: bool, #[allow(unused)] time: f32, #[allow(unused)] spare: f32,"),
+        ("running: true,", "running: true, time: 0.0, spare: 0.0,"),
+        ("dt: f32) {", "dt: f32) { self.time += dt;"),
+    ];
+    solution(&[&fields[..], edits].concat())
+}
+
+const SWAY: (&str, &str) =
+    ("canvas.paddle(self.paddle,", "canvas.paddle(self.paddle.moved(Vec2::X * (self.time * 4.0).sin()),");
+
+#[rustfmt::skip]
+pub const RIGHT: &[(&str, Edits)] = &[
+    ("the paddle sways", &[SWAY]),
+    ("the ball falls in arcs", &[(MOVE_BALL, "self.velocity.y += 300.0 * dt; self.ball.pos += self.velocity * dt;")]),
+    ("the ball is little boxes, and the walls are bricks", &[
+        (DRAW_BALL, "for cell in (0..25).filter(|cell| ![0, 4, 20, 24].contains(cell)) {
+            let size = self.ball.size / 5.0;
+            canvas.rect(Rect::new(self.ball.pos + size * Vec2::new((cell % 5) as f32, (cell / 5) as f32), size), Color::RED);
+        }"),
+        (DRAW_WALL, "let brick = if wall.size.x > wall.size.y { wall.size.with_x(30.0) } else { wall.size.with_y(30.0) };
+            for index in 0..(wall.size.max_element() / 32.0) as u32 {
+                let along = if wall.size.x > wall.size.y { Vec2::X } else { Vec2::Y };
+                canvas.rect(Rect::new(wall.pos + along * 32.0 * index as f32, brick), Color::RED);
+            }"),
+    ]),
+    ("every shape is zoomed after a bounce", &[
+        (MOVE_BALL, "self.ball.pos += self.velocity * dt; let before = self.velocity;"),
+        (LOSE, "self.spare = if before == self.velocity { (self.spare - 0.2 * dt).max(0.0) } else { 0.06 };
+                if self.ball.right() < 0.0 { self.running = false; }"),
+        (DRAW_BALL, "canvas.ball(self.ball, Color::WHITE);
+            let offset = self.setup.court / -2.0 * self.spare;
+            canvas.shapes = canvas.shapes.iter().map(|shape| shape.placed(offset, 1.0 + self.spare)).collect();"),
+    ]),
+    ("the ball sits on the paddle until Space is held and let go", &[
+        ("self.direction = 0.0;", "self.direction = 0.0;
+            if keys.is_down(Key::Space) && self.spare == 0.0 { self.spare = 1.0; }
+            if !keys.is_down(Key::Space) && self.spare == 1.0 { self.spare = 2.0; self.velocity = Vec2::new(380.0, -200.0); }"),
+        (MOVE_BALL, "if self.spare < 2.0 {
+                self.ball = Rect::from_center(self.paddle.center() + Vec2::X * 30.0, self.ball.size);
+                return;
+            }
+            self.ball.pos += self.velocity * dt;"),
+    ]),
+    ("the ball waits for two seconds after each return", &[
+        (MOVE_BALL, "if self.time > self.spare { self.ball.pos += self.velocity * dt; }"),
+        (RETURN, "self.velocity.x = -self.velocity.x; self.spare = self.time + 2.0;"),
+    ]),
+];
+
+/// Each has the checks that it fails.
+#[rustfmt::skip]
+pub const FAULTY: &[(&[&str], &str, Edits)] = &[
+    (&["loss"], "a lost ball is only no longer drawn", &[
+        (LOSE, ""),
+        (DRAW_BALL, "if self.ball.right() > 0.0 { canvas.ball(self.ball, Color::WHITE); }"),
+    ]),
+    (&["loss"], "Space serves again for ever", &[
+        ("self.direction = 0.0;", "self.direction = 0.0; if keys.was_pressed(Key::Space) { self.spare = 0.0; }"),
+        (MOVE_BALL, "self.ball.pos += self.velocity * dt * (1.0 - self.spare);"),
+        (LOSE, "if self.ball.right() < 0.0 { (self.ball, self.velocity, self.spare) = (self.setup.ball, self.setup.ball_velocity, 1.0); }"),
+        (DRAW_PADDLE, "canvas.paddle(self.paddle, Color::WHITE);
+            if self.spare > 0.0 { canvas.text(\"Missed! Press Space\", Vec2::splat(200.0), 20.0, Color::WHITE); }"),
+    ]),
+    (&["loss"], "it never ends, and its rules say over", &[
+        (LOSE, ""),
+        (DRAW_PADDLE, "canvas.paddle(self.paddle, Color::WHITE); canvas.text(\"Miss, and the game is over\", Vec2::splat(200.0), 20.0, Color::WHITE);"),
+    ]),
+    (&["paddle-keys", "paddle-speed"], "the direction adds up", &[("self.direction = 0.0;", "")]),
+    (&["paddle-keys", "paddle-speed"], "the direction is limited and not reset", &[("self.direction = 0.0;", "self.direction = self.direction.clamp(-1.0, 1.0);")]),
+    (&["paddle-on-screen"], "a paddle that sways is not kept on screen", &[SWAY, (KEEP_PADDLE, "")]),
+    (&["ball-moves", "wall-bounce"], "whole pixels, and the right wall holds the ball", &[
+        (MOVE_BALL, "self.ball.pos += (self.velocity * dt).trunc();"),
+        ("self.ball.pos.x > high.x", "self.ball.pos.x > high.x - 7.0"),
+    ]),
+    (&["paddle-in-update"], "input moves it by the measured dt", &[
+        ("dt.min(0.033)", "self.spare = dt.min(0.033); self.spare"),
+        (MOVE_PADDLE, ""),
+        ("self.direction += 1.0; }", "self.direction += 1.0; } self.paddle.pos.y += self.direction * self.setup.paddle_speed * self.spare;"),
+    ]),
+    (&["delta-time"], "dt is in milliseconds, and the cap in seconds", &[("as_secs_f32()", "as_millis() as f32")]),
+    (&["paddle-keys"], "W moves down too, under a score", &[
+        ("self.direction -= 1.0;", "self.direction += 1.0;"),
+        (DRAW_PADDLE, "canvas.paddle(self.paddle, Color::WHITE); canvas.text(\"Level 1\", Vec2::splat(60.0), 20.0, Color::WHITE);"),
+    ]),
+];
