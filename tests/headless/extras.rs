@@ -68,6 +68,7 @@ fn no_fault_is_hidden(extras_for: impl Fn(u64, &str) -> Vec<Vec<&'static Extra>>
 }
 
 #[test]
+#[cfg_attr(debug_assertions, ignore = "it is slow. scripts/test --release runs it")]
 fn seeded_combinations_keep_full_marks() {
     all_get_full_marks((0..20).map(|seed| combination(seed, 12)).collect());
 }

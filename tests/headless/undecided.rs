@@ -54,6 +54,7 @@ fn cases() -> Vec<(Advice, String, String)> {
 }
 
 #[test]
+#[cfg_attr(debug_assertions, ignore = "it is slow. scripts/test --release runs it")]
 fn the_change_that_a_report_names_settles_it_for_a_right_game_and_for_a_faulty_one() {
     cases().par_iter().for_each(|(advice, before, after)| {
         let report = check(before);
