@@ -2,6 +2,7 @@
 
 use crate::common::{Desk, MODEL, Ran};
 use crate::grade_command::{grade, scores};
+#[cfg(unix)]
 use crate::own_project::model_with;
 use crate::solutions::{TOOLCHAIN, sandbox};
 use pong_lab::checklist::{Checker, Rubric};
